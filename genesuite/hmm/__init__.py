@@ -1,0 +1,34 @@
+"""Hidden Markov models on sparse graphs. Knows nothing about DNA.
+
+A model is a `Graph` and a table `weights[code, edge]` of transition times emission. The data
+are one code for each position, naming the row that applies there. A path takes one edge at
+each position.
+"""
+
+from genesuite.hmm.decoding import (
+    Decoding,
+    Expectation,
+    NoPathError,
+    expected_counts,
+    log_likelihood,
+    posterior_blocks,
+    posteriors,
+    viterbi,
+)
+from genesuite.hmm.graph import Graph, log
+from genesuite.hmm.training import Training, baum_welch
+
+__all__ = [
+    "Decoding",
+    "Expectation",
+    "Graph",
+    "NoPathError",
+    "Training",
+    "baum_welch",
+    "expected_counts",
+    "log",
+    "log_likelihood",
+    "posterior_blocks",
+    "posteriors",
+    "viterbi",
+]

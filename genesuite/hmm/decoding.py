@@ -1,0 +1,148 @@
+"""Viterbi and forward-backward, in memory that does not grow with length times states.
+
+Both keep the state vector at the start of each block and recompute the block on the way back.
+The result is exact, and the same for every block size.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from genesuite.arrays import Codes, Floats
+from genesuite.hmm import kernels
+from genesuite.hmm.graph import Graph, log
+
+BLOCK = 2**16
+
+
+class NoPathError(ValueError):
+    """Every path has weight zero. `position` is the length if none can end in a final state."""
+
+    def __init__(self, position: int) -> None:
+        super().__init__(f"no path survives position {position}")
+        self.position = position
+
+
+@dataclass(frozen=True, eq=False)
+class Decoding:
+    edges: kernels.Edges  # the edge taken at each position
+    log_score: float
+
+
+@dataclass(frozen=True, eq=False)
+class Expectation:
+    counts: Floats  # expected uses of each edge under each code, shaped like the weights
+    log_likelihood: float
+
+
+def viterbi(graph: Graph, log_weights: Floats, codes: Codes, block: int = BLOCK) -> Decoding:
+    """Return the best path. Ties go to the edge listed first, and at the end to the first state."""
+    log_weights, codes = _checked(graph, log_weights, codes, lowest=-np.inf)
+    starts = range(0, len(codes), block)
+    back = np.empty((min(block, len(codes)), graph.n_states), dtype=np.uint16)
+    score = np.tile(log(graph.initial), (2, 1))
+
+    def advance(start: int) -> None:
+        part = codes[start : start + block]
+        done = kernels.best_scores(graph.source, graph.target, log_weights, part, score, back)
+        if done < len(part):
+            raise NoPathError(start + done)
+
+    checkpoints = []
+    for start in starts:
+        checkpoints.append(score[0].copy())
+        advance(start)
+    totals = score[0] + log(graph.final)
+    state = int(totals.argmax())
+    if totals[state] == -np.inf:
+        raise NoPathError(len(codes))
+    decoding = Decoding(np.empty(len(codes), dtype=np.uint16), float(totals[state]))
+    for start in reversed(starts):
+        score[0] = checkpoints.pop()
+        if start != starts[-1]:
+            advance(start)
+        state = kernels.trace_back(graph.source, back, state, decoding.edges[start : start + block])
+    return decoding
+
+
+def log_likelihood(graph: Graph, weights: Floats, codes: Codes, block: int = BLOCK) -> float:
+    """Return the log of the summed weight of all paths."""
+    return _Forward(graph, weights, codes, block).log_likelihood
+
+
+def expected_counts(graph: Graph, weights: Floats, codes: Codes, block: int = BLOCK) -> Expectation:
+    """The E-step. With a row of weights for each position, counts are edge posteriors."""
+    forward = _Forward(graph, weights, codes, block)
+    counts = np.zeros(weights.shape)
+    for _ in forward.go_back(counts):
+        pass
+    return Expectation(counts, forward.log_likelihood)
+
+
+def posterior_blocks(
+    graph: Graph, weights: Floats, codes: Codes, block: int = BLOCK
+) -> Iterator[tuple[int, Floats]]:
+    """Yield (first position, posteriors of a block), last block first, reusing one array."""
+    return _Forward(graph, weights, codes, block).go_back(np.zeros(weights.shape))
+
+
+def posteriors(graph: Graph, weights: Floats, codes: Codes, block: int = BLOCK) -> Floats:
+    """Return [position, state]: the probability that the edge taken there ends in that state."""
+    result = np.empty((len(codes), graph.n_states))
+    for start, part in posterior_blocks(graph, weights, codes, block):
+        result[start : start + len(part)] = part
+    return result
+
+
+class _Forward:
+    """A finished forward pass, from which the backward pass can be run once."""
+
+    def __init__(self, graph: Graph, weights: Floats, codes: Codes, block: int) -> None:
+        self.graph, self.block = graph, block
+        self.weights, self.codes = _checked(graph, weights, codes, lowest=0.0)
+        self.starts = range(0, len(codes), block)
+        self.alpha = np.empty((min(block, len(codes)) + 1, graph.n_states))
+        self.scale = np.empty(len(self.alpha) - 1)
+        self.checkpoints = []
+        vector, doublings = graph.initial, 0.0
+        for start in self.starts:
+            self.checkpoints.append(vector)
+            size = self._advance(start, vector)
+            vector = self.alpha[size].copy()
+            doublings += np.log2(self.scale[:size]).sum()
+        self.total = float(vector @ graph.final)
+        if not self.total > 0:
+            raise NoPathError(len(codes))
+        self.log_likelihood = float(np.log(self.total) - doublings * np.log(2))
+
+    def _problem(self, start: int) -> tuple[Codes, Codes, Floats, Codes]:
+        codes = self.codes[start : start + self.block]
+        return self.graph.source, self.graph.target, self.weights, codes
+
+    def _advance(self, start: int, vector: Floats) -> int:
+        self.alpha[0] = vector
+        done = kernels.forward(*self._problem(start), self.alpha, self.scale)
+        if done < min(self.block, len(self.codes) - start):
+            raise NoPathError(start + done)
+        return done
+
+    def go_back(self, counts: Floats) -> Iterator[tuple[int, Floats]]:
+        beta = np.tile(self.graph.final / self.total, (2, 1))
+        for start in reversed(self.starts):
+            vector = self.checkpoints.pop()
+            last = start == self.starts[-1]
+            size = len(self.codes) - start if last else self._advance(start, vector)
+            kernels.backward(*self._problem(start), self.alpha, self.scale, beta, counts)
+            yield start, self.alpha[1 : size + 1]
+
+
+def _checked(graph: Graph, weights: Floats, codes: Codes, lowest: float) -> tuple[Floats, Codes]:
+    """Kernels check no bounds, so refuse here whatever they would misread."""
+    if weights.ndim != 2 or weights.shape[1] != graph.n_edges:
+        raise ValueError(f"weights have shape {weights.shape}, not (codes, {graph.n_edges})")
+    if codes.ndim != 1 or (codes.size and not 0 <= codes.min() <= codes.max() < len(weights)):
+        raise ValueError(f"codes must be one row of numbers from 0 to {len(weights) - 1}")
+    if weights.size and not (weights.min() >= lowest and weights.max() < 1e200):
+        raise ValueError(f"weights must lie between {lowest} and 1e200")
+    return np.require(weights, np.float64, ("C", "W")), np.require(codes, np.uint32, ("C", "W"))

@@ -1,0 +1,38 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import genesuite
+from genesuite.hmm import kernels
+
+PROGRAM = """
+import numpy as np
+from genesuite import hmm
+graph = hmm.Graph.of([(0, 0)], [1], [1])
+print(hmm.viterbi(graph, np.array([[-2.0]]), np.zeros(3, dtype=int)).log_score)
+print(hmm.kernels.forward.stats.cache_path)
+"""
+
+
+def test_kernels_run_where_no_cache_can_be_written(tmp_path):
+    """Files stand where the cache folders would go, which stops root too."""
+    copy = tmp_path / "genesuite"
+    shutil.copytree(
+        Path(genesuite.__file__).parent, copy, ignore=shutil.ignore_patterns("__pycache__")
+    )
+    (copy / "hmm" / "__pycache__").touch()
+    (tmp_path / "home").touch()
+    environment = {k: v for k, v in os.environ.items() if "CACHE" not in k}
+    environment |= {"HOME": str(tmp_path / "home"), "PYTHONPATH": str(tmp_path)}
+    done = subprocess.run(
+        [sys.executable, "-c", PROGRAM], cwd=tmp_path, env=environment, capture_output=True
+    )
+    assert (done.stdout.split(), done.stderr) == ([b"-6.0", b"None"], b"")
+
+
+def test_kernels_have_one_signature_and_release_the_gil():
+    for kernel in kernels.forward, kernels.backward, kernels.best_scores, kernels.trace_back:
+        assert len(kernel.signatures) == 1
+        assert kernel.targetoptions["nogil"]
