@@ -1,0 +1,1 @@
+"""Accuracy, speed and refitting. Run as `python -m benchmarks.NAME DATA_FOLDER`."""

@@ -1,0 +1,64 @@
+"""The RNA virus benchmark set, and fragments cut from it."""
+
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from genesuite.genes.gene import Annotation, Gene
+from genesuite.genes.genetic_code import genetic_code
+from genesuite.genes.sequence import Sequence
+from genesuite.io.annotations import read_annotations
+from genesuite.methods.ssa.candidates import SHORTEST
+
+CODE = genetic_code(1)
+
+
+@dataclass(frozen=True)
+class Genome:
+    reference: Annotation
+    family: str
+    details: dict[str, str]
+
+
+def read_genomes(folder: Path) -> list[Genome]:
+    """Read genomes.gbk.gz, and genomes.tsv with at least the columns accession and family."""
+    with open(folder / "genomes.tsv") as file:
+        rows = {row["accession"]: row for row in csv.DictReader(file, delimiter="\t")}
+    references = read_annotations(str(folder / "genomes.gbk.gz"), CODE)
+    return [Genome(r, rows[r.sequence.name]["family"], rows[r.sequence.name]) for r in references]
+
+
+def fragment(reference: Annotation, rng: np.random.Generator) -> Annotation:
+    """A random piece of 600 to 6,000 bases, like a contig, with what is left of its genes."""
+    size = len(reference.sequence)
+    length = int(min(0.8 * size, 600 * 10 ** rng.random()))
+    begin = int(rng.integers(size - length))
+    pieces = (_clip(g, at, length) for g in reference.genes for at in (begin, begin + size))
+    sequence = Sequence(reference.sequence.name, reference.sequence.cut(begin, begin + length))
+    return Annotation(sequence, CODE, tuple(filter(None, pieces)))
+
+
+def shuffled(reference: Annotation, rng: np.random.Generator) -> Annotation:
+    """The same bases in random order, and so no genes."""
+    letters = "".join(rng.permutation(list(reference.sequence.letters)))
+    return Annotation(Sequence(reference.sequence.name, letters), CODE, ())
+
+
+def _clip(gene: Gene, begin: int, length: int) -> Gene | None:
+    parts, read, skipped = [], 0, 0
+    for start, end in gene.parts:
+        left, right = max(start, begin), min(end, begin + length)
+        if left < right:
+            if not parts:
+                skipped = read + (left - start if gene.strand > 0 else end - right)
+            parts.append((left - begin, right - begin))
+        read += end - start
+    kept = sum(end - start for start, end in parts)
+    if kept < SHORTEST:
+        return None
+    partial = gene.partial_start or skipped > 0, gene.partial_end or skipped + kept < gene.length
+    return Gene(
+        gene.strand, tuple(parts), (gene.phase - skipped) % 3, *partial, None, gene.frameshift
+    )

@@ -1,0 +1,55 @@
+"""Score predicted genes against a reference annotation."""
+
+import argparse
+
+from genesuite.cli.options import add_quiet, add_sequence_options, chosen_code
+from genesuite.io.outputs import check_paths, write_outputs
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("reference", metavar="REFERENCE", help="GenBank, GFF3 or GTF")
+    parser.add_argument("predicted", metavar="PREDICTED", nargs="+", help="one file for each run")
+    parser.add_argument(
+        "--genome", metavar="FILE", help="the sequences, if the reference does not hold them"
+    )
+    parser.add_argument("--per-sequence", action="store_true", help="also score each sequence")
+    add_sequence_options(parser)
+    parser.add_argument(
+        "-o", "--output", default="-", metavar="FILE", help="table (default: standard output)"
+    )
+    parser.add_argument("--summary", metavar="FILE", help="the same scores as JSON")
+    add_quiet(parser)
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> str:
+    inputs = [args.reference, *args.predicted, *filter(None, [args.genome])]
+    check_paths([args.output, *filter(None, [args.summary])], inputs)
+
+    from genesuite.io.annotations import read_annotations
+    from genesuite.io.sequences import read_sequences
+    from genesuite.io.summary import format_summary
+    from genesuite.io.table import format_records
+    from genesuite.methods.evaluate import compare, scores
+
+    code = chosen_code(args.genetic_code)
+    genome = read_sequences(args.genome) if args.genome else None
+    reference = read_annotations(args.reference, code, genome, args.circular)
+    sequences = [annotation.sequence for annotation in reference]
+    rows: list[dict[str, object]] = []
+    for path in args.predicted:
+        counts = list(map(compare, reference, read_annotations(path, code, sequences)))
+        if args.per_sequence:
+            named = zip(sequences, counts, strict=True)
+            rows += [{"predicted": path, "sequence": s.name, **scores([c])} for s, c in named]
+        rows.append({"predicted": path, "sequence": "pooled", **scores(counts)})
+    contents = {args.output: format_records(rows)}
+    if args.summary:
+        options = {"genetic_code": code.table, "circular": args.circular}
+        contents[args.summary] = format_summary("genesuite evaluate", options, scores=rows)
+    write_outputs(contents)
+    return (
+        f"genesuite evaluate: {rows[-1]['genes']:,} reference gene(s) "
+        f"on {len(sequences):,} sequence(s)\n"
+        f"genesuite evaluate: scored {len(args.predicted)} prediction(s)"
+    )

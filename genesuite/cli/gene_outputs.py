@@ -1,0 +1,90 @@
+"""The outputs that every gene finder offers."""
+
+import argparse
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from genesuite.errors import UsageError
+from genesuite.io.outputs import check_paths, write_outputs
+
+if TYPE_CHECKING:
+    from genesuite.genes.gene import Annotation
+
+Writer = Callable[[list["Annotation"]], bytes]
+
+EXTRAS = {
+    "bed": "genes as BED12",
+    "proteins": "translations as FASTA",
+    "cds": "coding sequences as FASTA",
+    "table": "genes as a tab-separated table",
+    "bigwig": "each base's probability of coding, as bigWig",
+    "plot": "genes in their reading frames, with the posterior",
+    "summary": "counts and options as JSON",
+}
+
+
+def add_outputs(parser: argparse.ArgumentParser, **own: str) -> None:
+    """Add the shared outputs, and a tool's own, given as name and help text."""
+    group = parser.add_argument_group("outputs")
+    group.add_argument(
+        "-o", "--output", default="-", metavar="FILE", help="GFF3 (default: standard output)"
+    )
+    for name, text in (EXTRAS | own).items():
+        group.add_argument(f"--{name.replace('_', '-')}", metavar="FILE", help=text)
+    group.add_argument(
+        "--plot-format", choices=("svg", "png"), help="default: png for a name in .png, else svg"
+    )
+    parser.set_defaults(outputs=("output", *EXTRAS, *own))
+
+
+def check_outputs(args: argparse.Namespace, *inputs: str | None) -> None:
+    check_paths(list(_paths(args).values()), [path for path in inputs if path is not None])
+    if (args.plot or "").lower().endswith((".pdf", ".jpg", ".jpeg", ".tif", ".tiff", ".eps")):
+        raise UsageError("--plot writes SVG or PNG; end the name in .svg or .png")
+
+
+def only_needed(annotation: "Annotation", args: argparse.Namespace) -> "Annotation":
+    """Let go of posteriors that no output will show. They take most of a run's memory."""
+    return replace(
+        annotation,
+        coding=annotation.coding if args.bigwig else None,
+        frames=annotation.frames if args.plot else {},
+    )
+
+
+def write_annotations(
+    args: argparse.Namespace,
+    program: str,
+    annotations: list["Annotation"],
+    options: Mapping[str, object],
+    **own: Writer,
+) -> str:
+    """Write every output that was asked for, and return the two-line summary."""
+    from genesuite.io import bed, bigwig, fasta, gff3, plot, summary, table
+
+    totals = summary.totals(annotations)
+    picture = args.plot_format or ("png" if (args.plot or "").lower().endswith(".png") else "svg")
+    writers: dict[str, Writer] = {
+        "output": lambda found: gff3.format_gff3(found, program),
+        "bed": bed.format_bed,
+        "proteins": fasta.format_proteins,
+        "cds": fasta.format_cds,
+        "table": table.format_genes,
+        "bigwig": bigwig.format_bigwig,
+        "plot": lambda found: plot.format_plot(found, picture),
+        "summary": lambda found: summary.format_summary(
+            program, options, totals=totals, sequences=summary.by_sequence(found)
+        ),
+        **own,
+    }
+    write_outputs({path: writers[name](annotations) for name, path in _paths(args).items()})
+    return (
+        "{program}: read {sequences:,} sequence(s), {bases:,} bases\n"
+        "{program}: found {genes:,} gene(s): {partial:,} partial, "
+        "{frameshifted:,} frameshifted, {flagged:,} flagged"
+    ).format(program=program, **totals)
+
+
+def _paths(args: argparse.Namespace) -> dict[str, str]:
+    return {name: path for name in args.outputs if (path := getattr(args, name)) is not None}

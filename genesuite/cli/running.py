@@ -1,0 +1,61 @@
+"""What every command does around its work: messages, exit codes, progress and threads."""
+
+import argparse
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from genesuite.errors import InputError, InputWarning, UsageError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def run_command(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
+    """Call the `run` that the parser names. It returns the summary for standard error."""
+    args = parser.parse_args(argv)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A scheduler's kill then unwinds like Ctrl-C, removing unfinished files.
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+
+    def say(kind: str, message: object) -> None:
+        print(f"{parser.prog}: {kind}: {message}", file=sys.stderr)
+
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", InputWarning)
+            warnings.showwarning = lambda message, *_, **__: say("warning", message)
+            summary = args.run(args)
+    except (InputError, UsageError) as error:
+        say("error", error)
+        return 2 if isinstance(error, UsageError) else 1
+    except BrokenPipeError:
+        return 128 + signal.SIGPIPE
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    finally:
+        signal.signal(signal.SIGTERM, before)
+    if not args.quiet:
+        print(summary, file=sys.stderr)
+    return 0
+
+
+def map_in_order(
+    function: Callable[[Item], Result], items: Sequence[Item], args: argparse.Namespace, unit: str
+) -> list[Result]:
+    """Apply a function on --threads threads, with a progress bar if a terminal is watching."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(args.threads)
+    try:
+        results = pool.map(function, items) if args.threads > 1 else map(function, items)
+        if args.quiet or not sys.stderr.isatty():
+            return list(results)
+        from tqdm import tqdm
+
+        return list(tqdm(results, total=len(items), unit=unit, delay=1, leave=False))
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,137 @@
+"""The gene record, and the annotation of one sequence."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from genesuite.arrays import Floats, Ints
+from genesuite.genes.genetic_code import GeneticCode
+from genesuite.genes.sequence import Sequence, reverse_complement
+
+Part = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Gene:
+    """One CDS, with its stop codon.
+
+    On a circular sequence the leftmost part begins before the origin, and coordinates count on
+    beyond the sequence length. A base that a -1 frameshift reads twice lies in both parts.
+    """
+
+    strand: int  # 1 or -1
+    parts: tuple[Part, ...]  # in reading order
+    phase: int = 0  # bases before the first whole codon
+    partial_start: bool = False
+    partial_end: bool = False
+    probability: float | None = None
+    frameshift: str | None = None  # what joins the parts, if not splicing
+    name: str | None = None  # what an input file called it
+    attributes: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+    @property
+    def left(self) -> int:
+        return min(start for start, _ in self.parts)
+
+    @property
+    def right(self) -> int:
+        return max(end for _, end in self.parts)
+
+    @property
+    def length(self) -> int:
+        return sum(end - start for start, end in self.parts)
+
+    @property
+    def partial(self) -> str:
+        """The ends that are missing, as outputs name them; empty for a whole gene."""
+        return ",".join(["5prime"] * self.partial_start + ["3prime"] * self.partial_end)
+
+    def phases(self) -> list[int]:
+        """For each part, the bases before its first whole codon."""
+        lengths = (end - start for start, end in self.parts[:-1])
+        return [(self.phase - read) % 3 for read in itertools.accumulate(lengths, initial=0)]
+
+    def positions(self, size: int) -> Ints:
+        """The bases in reading order, from the first whole codon, on a sequence of this size."""
+        parts = [np.arange(start, end)[:: self.strand] for start, end in self.parts]
+        return np.concatenate(parts)[self.phase :] % size
+
+    def nucleotides(self, sequence: Sequence) -> str:
+        """The CDS from its first whole codon."""
+        parts = [sequence.cut(start, end) for start, end in self.parts]
+        return "".join(parts if self.strand > 0 else map(reverse_complement, parts))[self.phase :]
+
+    def protein(self, sequence: Sequence, code: GeneticCode) -> str:
+        """The translation without its stop. Any start codon is read as methionine."""
+        residues = code.translate(self.nucleotides(sequence)).removesuffix("*")
+        return residues if self.partial_start or not residues else "M" + residues[1:]
+
+    def mirrored(self, size: int) -> Self:
+        """The same gene on the reverse complement of a sequence of this size."""
+        parts = tuple((size - end, size - start) for start, end in self.parts)
+        return replace(self, strand=-self.strand, parts=parts).wrapped(size)
+
+    def wrapped(self, size: int) -> Self:
+        """Moved by whole turns of a circle, so that it begins in the first."""
+        shift = self.left // size * size
+        return replace(self, parts=tuple((a - shift, b - shift) for a, b in self.parts))
+
+    def noting(self, **attributes: str) -> Self:
+        return replace(self, attributes={**self.attributes, **attributes})
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """A step function over a whole sequence: values[i] holds from edges[i] to edges[i + 1]."""
+
+    edges: Ints
+    values: Floats
+
+    def at(self, positions: Ints) -> Floats:
+        return self.values[np.searchsorted(self.edges, positions, side="right") - 1]
+
+    def mirrored(self) -> "Track":
+        return Track(self.edges[-1] - self.edges[::-1], self.values[::-1])
+
+
+@dataclass(frozen=True)
+class Region:
+    """A stretch over which the set of coding frames stays the same."""
+
+    start: int
+    end: int
+    frames: tuple[int, ...]  # 1 to 3 on the forward strand, -1 to -3 on the reverse
+    mean_posterior: float  # of exactly these frames coding
+
+
+@dataclass(frozen=True, eq=False)
+class Annotation:
+    sequence: Sequence
+    code: GeneticCode
+    genes: tuple[Gene, ...]
+    candidates: tuple[Gene, ...] = ()  # considered, but not called
+    coding: Track | None = None  # the probability that a base codes in any frame
+    frames: Mapping[int, Track] = field(default_factory=dict)  # the same for each frame
+    regions: tuple[Region, ...] = ()
+    details: Mapping[str, object] = field(default_factory=dict)  # for the summary
+
+    def named_genes(self) -> Iterator[tuple[str, Gene]]:
+        """Each gene with the ID that all outputs give it.
+
+        A frameshift is part of the ID, the only text that reaches BED files and BLAST results.
+        """
+        for number, gene in enumerate(self.genes, 1):
+            suffix = "_frameshift" if gene.frameshift else ""
+            yield f"{self.sequence.name}_g{number}{suffix}", gene
+
+
+def in_order(genes: Iterable[Gene]) -> tuple[Gene, ...]:
+    return tuple(sorted(genes, key=lambda gene: (gene.left, gene.right, -gene.strand)))
+
+
+def reading_frame(strand: int, codon_left: int) -> int:
+    """Number a frame by its strand and by where its codons' leftmost bases lie."""
+    return strand * (codon_left % 3 + 1)

@@ -1,0 +1,54 @@
+"""NCBI's genetic codes, from Biopython's tables."""
+
+import itertools
+import re
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from Bio.Data import CodonTable, IUPACData
+
+from genesuite.arrays import Bools, Codes
+from genesuite.genes.sequence import LETTERS, word_code
+
+TABLES = tuple(sorted(CodonTable.unambiguous_dna_by_id))
+_PARTLY_KNOWN = re.compile("[^ACGTN]")
+
+
+@dataclass(frozen=True, eq=False)
+class GeneticCode:
+    table: int
+    residues: dict[str, str]  # by codon, ambiguous ones included where all readings agree
+    is_stop: Bools  # by `word_code` of the codon
+    dual_use: tuple[str, ...]  # stop codons that this code also reads as amino acids
+
+    def translate(self, letters: str) -> str:
+        """Translate whole codons, giving * for a stop and X where the residue is unknown."""
+        codons = (letters[i : i + 3] for i in range(0, len(letters) - 2, 3))
+        return "".join([self.residues.get(codon, "X") for codon in codons])
+
+    def stops(self, letters: str, codons: Codes) -> Bools:
+        """Where a stop codon begins, given each position's codon code. TAR is a stop; TAN is not."""
+        found = self.is_stop[codons]
+        for match in _PARTLY_KNOWN.finditer(letters):
+            for start in range(max(0, match.start() - 2), match.end()):
+                found[start] = self.residues.get(letters[start : start + 3]) == "*"
+        return found
+
+
+@cache
+def genetic_code(table: int = 1) -> GeneticCode:
+    if table not in TABLES:
+        raise ValueError(f"NCBI has no genetic code {table}")
+    source = CodonTable.unambiguous_dna_by_id[table]
+    plain = source.forward_table | dict.fromkeys(source.stop_codons, "*")
+    residues = {}
+    for codon in itertools.product(LETTERS, repeat=3):
+        readings = itertools.product(*(IUPACData.ambiguous_dna_values[x] for x in codon))
+        meanings = {plain["".join(reading)] for reading in readings}
+        if len(meanings) == 1:
+            residues["".join(codon)] = meanings.pop()
+    is_stop = np.zeros(125, dtype=bool)
+    is_stop[[word_code(codon) for codon in source.stop_codons]] = True
+    dual_use = tuple(codon for codon in source.stop_codons if codon in source.forward_table)
+    return GeneticCode(table, residues, is_stop, dual_use)

@@ -1,0 +1,82 @@
+"""A nucleotide sequence, as letters and as numbers."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from genesuite.arrays import Bases, Bools, Codes, Ints
+
+LETTERS = "ACGTRYKMBVDHSWN"
+A, C, G, T, N = range(5)  # any ambiguous letter counts as N
+GAP_LENGTH = 30  # this many unknown bases in a row are a gap, which no gene crosses
+
+_COMPLEMENT = str.maketrans(LETTERS, "TGCAYRMKVBHDSWN")
+_NUMBERS = bytes("ACGT".index(chr(i)) if chr(i) in "ACGT" else N for i in range(256))
+_NOT_LETTERS = str.maketrans("", "", LETTERS)
+
+
+@dataclass(frozen=True)
+class Sequence:
+    """`letters` may be given in either case and with U; they are kept as upper-case DNA."""
+
+    name: str
+    letters: str
+    circular: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "letters", self.letters.upper().replace("U", "T"))
+        if other := self.letters.translate(_NOT_LETTERS):
+            raise ValueError(f"{self.name}: {other[0]!r} is not a nucleotide")
+
+    def __len__(self) -> int:
+        return len(self.letters)
+
+    def cut(self, start: int, end: int) -> str:
+        """The letters from start to end, going on round the origin past the last one."""
+        if end <= len(self):
+            return self.letters[start:end]
+        return (self.letters * (end // len(self) + 1))[start:end]
+
+    def reverse_complement(self) -> Self:
+        return replace(self, letters=reverse_complement(self.letters))
+
+
+def reverse_complement(letters: str) -> str:
+    return letters.translate(_COMPLEMENT)[::-1]
+
+
+def encode(letters: str) -> Bases:
+    return np.frombuffer(letters.encode().translate(_NUMBERS), dtype=np.uint8)
+
+
+def word_codes(bases: Bases, length: int, first: int = 0) -> Codes:
+    """For each position, the word that begins `first` bases after it, as a number in base 5.
+
+    Bases beyond either end count as N.
+    """
+    before, after = max(0, -first), max(0, first + length)
+    padded = np.full(before + len(bases) + after, N, dtype=np.uint8)
+    padded[before : before + len(bases)] = bases
+    codes = np.zeros(len(bases), dtype=np.uint32)
+    for offset in range(before + first, before + first + length):
+        codes *= 5
+        codes += padded[offset : offset + len(bases)]
+    return codes
+
+
+def word_code(word: str) -> int:
+    return int("".join(map(str, encode(word))), 5)
+
+
+def runs(mask: Bools) -> tuple[Ints, Ints]:
+    """The starts and ends of the stretches where mask is true."""
+    changes = np.flatnonzero(np.diff(mask, prepend=False, append=False))
+    return changes[::2], changes[1::2]
+
+
+def gaps(bases: Bases) -> tuple[Ints, Ints]:
+    """The starts and ends of the assembly gaps."""
+    starts, ends = runs(bases == N)
+    long = ends - starts >= GAP_LENGTH
+    return starts[long], ends[long]

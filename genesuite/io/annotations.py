@@ -1,0 +1,70 @@
+"""Annotation input: GFF3, GTF or GenBank, told apart by content and matched to sequences."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from urllib.parse import unquote
+
+from genesuite.errors import InputError, some, warn
+from genesuite.genes.gene import Annotation, Gene, in_order
+from genesuite.genes.genetic_code import GeneticCode
+from genesuite.genes.sequence import Sequence
+from genesuite.io.genbank import GenbankFile, is_genbank
+from genesuite.io.gff_reader import GffFile
+from genesuite.io.locations import fitted
+from genesuite.io.sequences import checked
+from genesuite.io.text import label, read_lines
+
+
+def read_annotations(
+    path: str, code: GeneticCode, sequences: list[Sequence] | None = None, circular: bool = False
+) -> list[Annotation]:
+    """Return an annotation for each sequence; without `sequences`, for those in the file itself.
+
+    A sequence comes back circular if it was given so, the file says so, or `circular` is true.
+    """
+    lines, source = read_lines(path), label(path)
+    file = GenbankFile(lines, source) if is_genbank(lines) else GffFile(lines, source)
+    sequences = sequences or checked(file.sequences(), source)
+    names = _match(file.names(), sequences, source)
+    annotations = []
+    for sequence in sequences:
+        own_names = names.get(sequence.name, [])
+        if circular or file.circular.intersection(own_names):
+            sequence = replace(sequence, circular=True)
+        genes: list[Gene] = []
+        for name in own_names:
+            genes += [fitted(g, sequence, code, source) for g in file.genes(name, sequence, code)]
+        annotations.append(Annotation(sequence, code, in_order(genes)))
+    if not any(annotation.genes for annotation in annotations):
+        warn(f"{source}: holds no CDS")
+    return annotations
+
+
+def _match(names: list[str], sequences: list[Sequence], source: str) -> dict[str, list[str]]:
+    """By sequence, the file's names for it. Escapes, or a version on one side only, may differ."""
+    exact = {sequence.name for sequence in sequences}
+    stems = Counter(map(_without_version, exact))
+    known = {_without_version(n): n for n in exact if stems[_without_version(n)] == 1}
+    known |= {name: name for name in exact}
+    matches: dict[str, list[str]] = {}
+    missing = []
+    for name in names:
+        stem = _without_version(name)
+        if found := known.get(name) or known.get(unquote(name)) or (stem in exact and stem):
+            matches.setdefault(found, []).append(name)
+        else:
+            missing.append(name)
+    if missing and not matches:
+        raise InputError(
+            f"{source}: its sequence names (such as {missing[0]}) match none of the genome's "
+            f"(such as {sequences[0].name}); use the same names in both"
+        )
+    if missing:
+        warn(f"{source}: skipped {len(missing)} sequence(s) that the genome lacks: {some(missing)}")
+    return matches
+
+
+def _without_version(name: str) -> str:
+    """Only accessions have versions: contig.1 and contig.2 are two sequences."""
+    return re.sub(r"^([A-Z_]+\d{5,})\.\d+$", r"\1", name)

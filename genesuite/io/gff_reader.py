@@ -1,0 +1,163 @@
+"""The CDS of a GFF3 or GTF file."""
+
+import csv
+import itertools
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from genesuite.errors import InputError, warn
+from genesuite.genes.gene import Gene, Part
+from genesuite.genes.genetic_code import GeneticCode
+from genesuite.genes.sequence import Sequence
+from genesuite.io.fasta import parse_fasta
+from genesuite.io.locations import unwrap
+
+_TRANSCRIPTS = ("mRNA", "transcript")
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int
+    seqid: str
+    kind: str
+    part: Part
+    score: float | None
+    strand: str
+    phase: int
+    tags: dict[str, list[str]]
+
+    def tag(self, *keys: str) -> str | None:
+        """The first value of the first of these attributes that the row has."""
+        return next((self.tags[key][0] for key in keys if self.tags.get(key)), None)
+
+
+class GffFile:
+    def __init__(self, lines: list[str], source: str) -> None:
+        self.source = source
+        tail = next((n for n, x in enumerate(lines) if x.startswith(("##FASTA", ">"))), len(lines))
+        self._head, self._tail = lines[:tail], lines[tail:]
+        self.rows = [
+            _row(line, number, source)
+            for number, line in enumerate(self._head, 1)
+            if line.strip() and not line.lstrip('\ufeff" ').startswith("#")
+        ]
+        self.circular = {row.seqid for row in self.rows if row.tag("Is_circular") == "true"}
+        self._groups = self._coding_rows()
+
+    def names(self) -> list[str]:
+        """The sequences that have a CDS."""
+        return list(self._groups)
+
+    def sequences(self) -> list[Sequence]:
+        """Those after ##FASTA, or else unknown bases of each length that a header line states."""
+        if any(line.startswith(">") for line in self._tail):
+            return list(parse_fasta(self._tail, self.source))
+        regions = [line.split() for line in self._head if line.startswith("##sequence-region")]
+        lengths = {r[1]: int(r[3]) for r in regions if len(r) == 4 and r[3].isdecimal()}
+        if not lengths or self._groups.keys() - lengths.keys():
+            raise InputError(f"{self.source}: lacks sequence lengths; add the genome with --genome")
+        return [Sequence(name, "N" * length) for name, length in lengths.items()]
+
+    def _coding_rows(self) -> dict[str, list[list[Row]]]:
+        """By sequence, the CDS and stop codon rows of each gene."""
+        kinds = {(row.seqid, row.tag("ID")): row.kind for row in self.rows if row.kind != "CDS"}
+        groups: dict[tuple[str, str, str], list[Row]] = defaultdict(list)
+        for row in self.rows:
+            if row.kind not in ("CDS", "stop_codon"):
+                continue
+            # A gene may be the parent of several proteins; a transcript has one.
+            parents = row.tags.get("Parent", [])
+            keys = [p for p in parents if kinds.get((row.seqid, p), "mRNA") in _TRANSCRIPTS]
+            own = row.tag("transcript_id", "ID", "Parent", "gene_id") or f"line {row.number}"
+            for key in keys or [own]:
+                groups[row.seqid, key, row.strand].append(row)
+        result = defaultdict(list)
+        for (seqid, _, _), rows in groups.items():
+            pseudo = any(row.tag("pseudo") == "true" or "pseudogene" in row.tags for row in rows)
+            if not pseudo and any(row.kind == "CDS" for row in rows):
+                result[seqid].append(rows)
+        return result
+
+    def genes(self, name: str, sequence: Sequence, code: GeneticCode) -> list[Gene]:
+        """Build genes; a CDS that is a whole reading frame overrules its stated phase."""
+        genes, wrong = [], []
+        for rows in self._groups[name]:
+            gene = _gene(rows, sequence)
+            if gene.phase and not gene.partial_start and gene.length % 3 == 0:
+                whole = code.translate(replace(gene, phase=0).nucleotides(sequence))
+                if whole[:1] == "M" and whole.find("*") == len(whole) - 1:
+                    gene = replace(gene, phase=0)
+                    wrong.append(rows[0].number)
+            genes.append(replace(gene, partial_start=True) if gene.phase else gene)
+        if wrong:
+            warn(f"{self.source}: ignored wrong phases in {len(wrong)} CDS, as at line {wrong[0]}")
+        return genes
+
+
+def _row(line: str, number: int, source: str) -> Row:
+    from gffutils.feature import feature_from_line
+
+    place = f"{source}, line {number}"
+    fields = line.rstrip("\t ").split("\t")
+    if len(fields) == 9 and fields[8].startswith('"'):  # as a spreadsheet saves it
+        fields[8] = next(csv.reader([fields[8]], delimiter="\t"))[0]
+    fields = [field.strip() for field in fields] + ["."] * (len(fields) == 8)
+    if len(fields) != 9:
+        raise InputError(
+            f"{place}: GFF3 and GTF need 9 tab-separated columns, not {len(fields)}; "
+            "give annotation as GFF3, GTF or GenBank"
+        )
+    seqid, _, kind, start, end, score, strand, phase, attributes = fields
+    if not (start.isdecimal() and end.isdecimal() and 1 <= int(start) <= int(end)):
+        raise InputError(f"{place}: {start!r} to {end!r} is no range; use 1 <= start <= end")
+    kind = "CDS" if kind.upper() == "CDS" else kind
+    if kind == "CDS" and (strand not in ("+", "-") or phase not in (".", "0", "1", "2")):
+        raise InputError(f"{place}: a CDS needs strand + or - and a phase of 0, 1, 2 or a dot")
+    fields[8] = ";".join(filter(None, map(str.strip, attributes.split(";"))))  # stray spaces
+    parsed = feature_from_line("\t".join(fields)).attributes
+    try:
+        value = float(score)
+    except ValueError:
+        value = None
+    return Row(
+        number,
+        (seqid.split() or [""])[0],
+        kind,
+        (int(start) - 1, int(end)),
+        value,
+        strand,
+        int(phase) if phase.isdecimal() else 0,
+        {key: [x for x in parsed[key] if x] for key in parsed},
+    )
+
+
+def _gene(rows: list[Row], sequence: Sequence) -> Gene:
+    strand = 1 if rows[0].strand == "+" else -1
+    phases = {row.part: row.phase for row in rows if row.kind == "CDS"}
+    parts = sorted(phases)
+    if sequence.circular and len(parts) > 1 and (parts[0][0], parts[-1][1]) == (0, len(sequence)):
+        spaces = [after[0] - before[1] for before, after in itertools.pairwise(parts)]
+        cut = spaces.index(max(spaces)) + 1
+        parts = parts[cut:] + parts[:cut]
+    parts = parts[::strand]
+    phase = phases[parts[0]]
+    for start, end in sorted(row.part for row in rows if row.kind == "stop_codon")[::strand]:
+        if any(a <= start and end <= b for a, b in parts):
+            continue
+        if start == parts[-1][1] or end == parts[-1][0]:
+            last = parts.pop()
+            start, end = min(start, last[0]), max(end, last[1])
+        parts.append((start, end))
+    first = next(row for row in rows if row.kind == "CDS")
+    left, right = (any(key in row.tags for row in rows) for key in ("start_range", "end_range"))
+    partial_start, partial_end = (left, right)[::strand]
+    return Gene(
+        strand,
+        unwrap(parts, strand, sequence),
+        phase,
+        partial_start,
+        partial_end,
+        first.score,
+        first.tag("frameshift"),
+        first.tag("Name", "gene", "transcript_id", "Parent", "ID"),
+    )

@@ -1,0 +1,49 @@
+"""Bringing the CDS locations of any format into the gene record's convention."""
+
+import itertools
+from dataclasses import replace
+
+from genesuite.errors import InputError
+from genesuite.genes.gene import Gene, Part
+from genesuite.genes.genetic_code import GeneticCode
+from genesuite.genes.sequence import Sequence
+
+
+def unwrap(parts: list[Part], strand: int, sequence: Sequence) -> tuple[Part, ...]:
+    """Count on past the origin where parts, given in reading order, cross it."""
+    size = len(sequence)
+    result: list[Part] = []
+    for start, end in parts[::strand]:
+        if result and start < result[-1][0] and (sequence.circular or result[-1][1] == size):
+            start, end = start + size, end + size
+        if result and start == result[-1][1] == size:
+            start = result.pop()[0]
+        result.append((start, end))
+    return tuple(result[::strand])
+
+
+def fitted(gene: Gene, sequence: Sequence, code: GeneticCode, source: str) -> Gene:
+    """Check that a gene lies on its sequence, and add a stop codon that the file left out."""
+    size = len(sequence)
+    place = f"{source}: CDS {gene.name or 'at'} {sequence.name}:{gene.left + 1}-{gene.right}"
+    if gene.right > (2 * size if sequence.circular else size):
+        raise InputError(
+            f"{place} runs past the end of a {size}-base sequence; "
+            "check that the files belong together, and mark a circular sequence as circular"
+        )
+    if gene.length - gene.phase < 3:
+        raise InputError(f"{place} is shorter than one codon; remove it")
+    steps = (after[0] - before[1] for before, after in itertools.pairwise(sorted(gene.parts)))
+    if not gene.frameshift and any(0 < abs(step) < 3 for step in steps):
+        gene = replace(gene, frameshift="unspecified")
+    start, end = gene.parts[-1]
+    longer = replace(
+        gene, parts=(*gene.parts[:-1], (start, end + 3) if gene.strand > 0 else (start - 3, end))
+    )
+    if (gene.length - gene.phase) % 3 == 0 and (
+        sequence.circular or (longer.left >= 0 and longer.right <= size)
+    ):
+        longer = longer.wrapped(size)
+        if code.translate(longer.nucleotides(sequence)[-6:]).find("*") == 1:
+            return longer
+    return gene.wrapped(size)

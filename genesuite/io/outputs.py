@@ -1,0 +1,90 @@
+"""Putting a run's outputs in place: all of them, or none."""
+
+import contextlib
+import os
+import shutil
+import sys
+import uuid
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from genesuite.errors import InputError, UsageError
+
+STANDARD_OUTPUT = ("-", "/dev/stdout", "/dev/fd/1")
+
+
+def check_paths(outputs: list[str], inputs: list[str]) -> None:
+    """Refuse, before any work, outputs that would harm an input or each other, or must fail."""
+    if inputs.count("-") > 1:
+        raise UsageError("only one input can come from standard input")
+    taken = {_identity(path): "an input" for path in inputs if path != "-"}
+    for path in outputs:
+        if path == os.devnull:
+            continue
+        identity = "-" if path in STANDARD_OUTPUT else _identity(path)
+        if identity in taken:
+            name = "standard output" if identity == "-" else path
+            raise UsageError(f"{name} is also {taken[identity]}; give each output its own path")
+        taken[identity] = "another output"
+        if not _is_stream(path):
+            real = Path(path).resolve()
+            if real.is_dir() or path.endswith("/"):
+                raise InputError(f"{path}: is a folder; name a file")
+            if not real.parent.is_dir():
+                raise InputError(f"{path}: its folder does not exist; make it first")
+            if not os.access(real if real.exists() else real.parent, os.W_OK):
+                raise InputError(f"{path}: no permission to write; choose another path")
+
+
+def write_outputs(contents: Mapping[str, bytes]) -> None:
+    """Write each file beside its destination, and move them there once all are whole."""
+    staged: dict[Path, Path] = {}
+    direct = []
+    try:
+        for path, data in contents.items():
+            real = Path(path).resolve()
+            # A job may be allowed to write to its output file, but not to the folder around it.
+            if _is_stream(path) or not os.access(real.parent, os.W_OK):
+                direct.append(path)
+                continue
+            staged[real] = real.with_name(f".genesuite-{uuid.uuid4().hex}")
+            with _named(path):
+                staged[real].write_bytes(data)
+                if real.exists():
+                    shutil.copymode(real, staged[real])
+        for path in sorted(direct, key=lambda path: path in STANDARD_OUTPUT):
+            target = sys.stdout.fileno() if path in STANDARD_OUTPUT else path
+            mode = "ab" if _is_stream(path) else "wb"
+            with _named(path), open(target, mode, closefd=target == path) as file:
+                file.write(contents[path])
+        for real, temporary in staged.items():
+            with _named(str(real)):
+                temporary.replace(real)
+    finally:
+        for temporary in staged.values():
+            temporary.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def _named(path: str) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        name = "standard output" if path == "-" else path
+        raise InputError(f"{name}: cannot be written: {error.strerror}") from None
+
+
+def _is_stream(path: str) -> bool:
+    if path in STANDARD_OUTPUT or path.startswith(("/dev/stderr", "/dev/fd/", "/proc/")):
+        return True
+    return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+
+
+def _identity(path: str) -> object:
+    """The same for two names of one file, links included."""
+    if not os.path.exists(path):
+        return os.path.realpath(path)
+    status = os.stat(path)
+    return status.st_dev, status.st_ino

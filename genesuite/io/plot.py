@@ -1,0 +1,146 @@
+"""Genes in their reading frames, over the posterior of each frame."""
+
+import io
+import warnings
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from genesuite.errors import warn
+from genesuite.genes.gene import Annotation, Gene, reading_frame
+
+if TYPE_CHECKING:
+    from matplotlib.artist import Artist
+    from matplotlib.axes import Axes
+
+MOST_SEQUENCES = 20
+COLOURS = {"gene": "#0072b2", "flagged": "#e69f00", "known": "#555555"}
+SHADE, JOIN = "#c6dbef", "#d55e00"
+BAR, CURVE = 0.24, 0.42  # heights, in rows
+
+
+def format_plot(annotations: list[Annotation], picture: str) -> bytes:
+    """`picture` is svg or png."""
+    import matplotlib.style
+    from matplotlib.figure import Figure
+
+    if len(annotations) > MOST_SEQUENCES:
+        warn(f"the plot shows the first {MOST_SEQUENCES} of {len(annotations)} sequences")
+    shown = [(a, _rows(a)) for a in annotations[:MOST_SEQUENCES]]
+    heights = [1.1 + 0.62 * len(rows) for _, rows in shown]
+    style = {"font.size": 9, "svg.fonttype": "none", "svg.hashsalt": "genesuite"}
+    with matplotlib.style.context(["default", style]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # an id in a script that the font lacks
+        figure = Figure(figsize=(12, sum(heights) + 0.4), layout="constrained")
+        panels = figure.subplots(len(shown), height_ratios=heights, squeeze=False)[:, 0]
+        for axes, (annotation, rows) in zip(panels, shown, strict=True):
+            _draw(axes, annotation, rows)
+        figure.legend(handles=_key(annotations), loc="outside lower center", ncols=6, frameon=False)
+        data = io.BytesIO()
+        undated = {"Date": None} if picture == "svg" else None
+        figure.savefig(data, format=picture, dpi=110, metadata=undated)
+    return data.getvalue()
+
+
+def _rows(annotation: Annotation) -> list[int]:
+    """The frames to draw, top first. A strand on which nothing is likely is left out."""
+    used = {gene.strand for gene in annotation.genes}
+    used |= {np.sign(f) for f, track in annotation.frames.items() if track.values.max() > 0.25}
+    return [sign * frame for sign in sorted(used or {1}, reverse=True) for frame in (1, 2, 3)]
+
+
+def _kind(gene: Gene) -> str:
+    return (
+        "known"
+        if "known" in gene.attributes
+        else "flagged"
+        if "flag" in gene.attributes
+        else "gene"
+    )
+
+
+def _draw(axes: "Axes", annotation: Annotation, rows: list[int]) -> None:
+    size = len(annotation.sequence)
+    floor = {frame: len(rows) - 1 - row for row, frame in enumerate(rows)}
+    for frame, y in floor.items():
+        axes.axhline(y, color="#bbbbbb", linewidth=0.5)
+        if track := annotation.frames.get(frame):
+            level = track.values.round(2)
+            steps = np.flatnonzero(np.diff(level, prepend=-1))
+            edges = np.append(track.edges[steps], size)
+            axes.stairs(y + CURVE * level[steps], edges, baseline=y, fill=True, color=SHADE)
+    labelled = dict.fromkeys(rows, -np.inf)
+    for number, gene in enumerate(annotation.genes, 1):
+        pieces = _pieces(gene, size)
+        for start, end, frame in pieces:
+            axes.barh(
+                floor[frame] + CURVE + 0.04,
+                end - start,
+                BAR,
+                start,
+                align="edge",
+                color=COLOURS[_kind(gene)],
+                edgecolor="white",
+                linewidth=0.4,
+            )
+        for before, after in zip(pieces, pieces[1:], strict=False):
+            x = [before[1], after[0]] if gene.strand > 0 else [before[0], after[1]]
+            if abs(x[0] - x[1]) < size:
+                y_join = [floor[piece[2]] + CURVE + 0.04 + BAR / 2 for piece in (before, after)]
+                line = {"color": JOIN} if gene.frameshift else {"color": "grey", "linestyle": ":"}
+                axes.plot(x, y_join, linewidth=1.2, **line)
+        # The last part is the one that no other gene shares.
+        start, end, frame = max(
+            pieces[-2:] if gene.right > size else pieces[-1:], key=lambda p: p[1] - p[0]
+        )
+        text = gene.name if gene.name and len(gene.name) < 12 else f"g{number}"
+        if _kind(gene) != "known" and gene.probability is not None:
+            text += f" {gene.probability:.2f}"
+        half = len(text) * size * 0.003
+        middle = float(np.clip((start + end) / 2, half, size - half))
+        if middle - half > labelled[frame] or gene.right > size:
+            labelled[frame] = middle + half if gene.right <= size else labelled[frame]
+            y_text = floor[frame] + CURVE + BAR + 0.06
+            axes.text(middle, y_text, _plain(text), ha="center", size=7.5, parse_math=False)
+    shape = "circular" if annotation.sequence.circular else "linear"
+    title = f"{_plain(annotation.sequence.name)} ({size:,} nt, {shape})"
+    axes.set_title(title, loc="left", parse_math=False)
+    axes.set(
+        xlim=(0, size), ylim=(-0.05, len(rows)), xlabel="position (nt)", ylabel="reading frame"
+    )
+    axes.set_yticks([y + 0.4 for y in floor.values()], [f"{frame:+}" for frame in floor])
+    axes.tick_params(axis="y", length=0)
+    axes.spines[["top", "right", "left"]].set_visible(False)
+
+
+def _pieces(gene: Gene, size: int) -> list[tuple[int, int, int]]:
+    """The start, end and frame of each part in reading order, split at the origin."""
+    pieces = []
+    for (start, end), phase in zip(gene.parts, gene.phases(), strict=True):
+        codon = start + phase if gene.strand > 0 else end - phase
+        for turn in range(start // size * size, end, size)[:: gene.strand]:
+            frame = reading_frame(gene.strand, codon - turn)
+            pieces.append((max(start - turn, 0), min(end - turn, size), frame))
+    return pieces
+
+
+def _key(annotations: list[Annotation]) -> list["Artist"]:
+    from matplotlib.lines import Line2D
+    from matplotlib.patches import Patch
+
+    genes = [gene for annotation in annotations[:MOST_SEQUENCES] for gene in annotation.genes]
+    labels = {
+        "gene": "gene, with its probability",
+        "flagged": "flagged gene",
+        "known": "known gene",
+    }
+    kinds = set(map(_kind, genes))
+    key: list[Artist] = [Patch(color=COLOURS[k], label=labels[k]) for k in COLOURS if k in kinds]
+    key.append(Patch(color=SHADE, label="posterior of coding in this frame, 0 to 1"))
+    if any(gene.frameshift for gene in genes):
+        key.append(Line2D([], [], color=JOIN, label="frameshift"))
+    return key
+
+
+def _plain(text: str) -> str:
+    return "".join(letter if letter.isprintable() else "?" for letter in text)

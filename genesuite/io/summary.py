@@ -1,0 +1,41 @@
+"""The JSON summary of a run."""
+
+import json
+from collections.abc import Mapping
+
+from genesuite import __version__
+from genesuite.genes.gene import Annotation
+from genesuite.io.text import to_bytes
+
+FORMAT_VERSION = 1
+
+
+def format_summary(program: str, options: Mapping[str, object], **content: object) -> bytes:
+    head = {"format_version": FORMAT_VERSION, "program": program, "version": __version__}
+    return to_bytes([json.dumps({**head, "options": options, **content}, indent=2)])
+
+
+def totals(annotations: list[Annotation]) -> dict[str, int]:
+    genes = [gene for annotation in annotations for gene in annotation.genes]
+    return {
+        "sequences": len(annotations),
+        "bases": sum(len(annotation.sequence) for annotation in annotations),
+        "genes": len(genes),
+        "partial": sum(bool(gene.partial) for gene in genes),
+        "frameshifted": sum(bool(gene.frameshift) for gene in genes),
+        "flagged": sum("flag" in gene.attributes for gene in genes),
+    }
+
+
+def by_sequence(annotations: list[Annotation]) -> list[dict[str, object]]:
+    return [
+        {
+            "id": a.sequence.name,
+            "length": len(a.sequence),
+            "circular": a.sequence.circular,
+            "genetic_code": a.code.table,
+            "genes": len(a.genes),
+            **a.details,
+        }
+        for a in annotations
+    ]

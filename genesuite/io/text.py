@@ -1,0 +1,36 @@
+"""Between bytes and text. Bytes that are not UTF-8 pass through unchanged."""
+
+import lzma
+import zlib
+from collections.abc import Iterable
+
+from xopen import xopen
+
+from genesuite.errors import InputError
+
+
+def label(path: str) -> str:
+    """How messages name an input."""
+    return "standard input" if path == "-" else path
+
+
+def read_lines(path: str) -> list[str]:
+    """The lines of a file, compressed or not, without their ends."""
+    try:
+        with xopen(path, "rt", encoding="utf-8-sig", errors="surrogateescape", threads=0) as file:
+            return file.read().split("\n")
+    except EOFError:
+        raise InputError(
+            f"{label(path)}: the gzip or other compressed file is truncated; copy it again"
+        ) from None
+    except (OSError, zlib.error, lzma.LZMAError) as error:
+        cause = getattr(error, "strerror", None) or f"damaged compressed data ({error})"
+        raise InputError(f"{label(path)}: cannot be read: {cause}") from None
+
+
+def first_line(lines: list[str]) -> str:
+    return next((line.strip() for line in lines if line.strip()), "")
+
+
+def to_bytes(lines: Iterable[str]) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode(errors="surrogateescape")

@@ -1,0 +1,1 @@
+"""One folder a method. No input, output or printing; methods never import each other."""

@@ -1,0 +1,106 @@
+"""The measures of McCauley & Hein (2006, section 2.4), and matches of whole genes.
+
+The unit of the first is a slot: one base in one reading frame of one strand. So a base that
+codes in two frames counts twice, and a call in the wrong frame earns nothing.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from genesuite.arrays import Bases, Bools
+from genesuite.genes.gene import Annotation, Gene
+
+FORWARD_SLOTS, REVERSE_SLOTS = 0b000111, 0b111000
+
+
+def compare(reference: Annotation, predicted: Annotation) -> Counter[str]:
+    """Count the matches on one sequence."""
+    counts = Counter(_slot_counts(_slots(reference), _slots(predicted)))
+    size = len(reference.sequence)
+    known = {_structure(gene, size) for gene in reference.genes}
+    called = {_structure(gene, size) for gene in predicted.genes}
+    any_start = {_structure(gene, size)[0] for gene in reference.genes if gene.partial_start}
+    right = {structure for structure in called if structure in known or structure[0] in any_start}
+    known_stops, called_stops = ({stop for stop, _, _ in genes} for genes in (known, called))
+    counts.update(
+        sequences=1,
+        genes=len(known_stops),
+        stops_called=len(called_stops),
+        stops_right=len(known_stops & called_stops),
+        proteins_called=len(called),
+        proteins_right=len(right),
+        genes_exact=len({stop for stop, _, _ in right}),
+    )
+    return counts
+
+
+def scores(counts: Iterable[Counter[str]]) -> dict[str, float | None]:
+    """Pool counts into rates. A rate of nothing is None."""
+    total: Counter[str] = Counter()
+    for count in counts:
+        total.update(count)
+    result: dict[str, float | None] = {"sequences": total["sequences"], "genes": total["genes"]}
+    for name, part, whole in (
+        ("nt_sensitivity", "slots_right", "slots"),
+        ("nt_specificity", "empty_right", "empty"),
+        ("nt_precision", "slots_right", "slots_called"),
+        ("overlap_sensitivity", "overlap_slots_right", "overlap_slots"),
+        ("overlap_specificity", "overlap_empty_right", "overlap_empty"),
+        ("multi_recall", "multi_found", "multi"),
+        ("multi_precision", "multi_right", "multi_called"),
+        ("stop_recall", "stops_right", "genes"),
+        ("stop_precision", "stops_right", "stops_called"),
+        ("exact_recall", "genes_exact", "genes"),
+        ("exact_precision", "proteins_right", "proteins_called"),
+    ):
+        result[name] = total[part] / total[whole] if total[whole] else None
+        level, _, measure = name.partition("_")
+        if measure == "precision":
+            recall = result["nt_sensitivity" if level == "nt" else f"{level}_recall"]
+            result[f"{level}_f1"] = f1(recall, result[name])
+    return result
+
+
+def f1(recall: float | None, precision: float | None) -> float | None:
+    if recall is None and precision is None:
+        return None
+    return 2 * recall * precision / (recall + precision) if recall and precision else 0.0
+
+
+def _structure(gene: Gene, size: int) -> tuple[tuple[int, int], int, int]:
+    """Stop, start and length. Where a frameshift sits within its slippery site is left free."""
+    positions = gene.positions(size)
+    return (gene.strand, int(positions[-1])), int(positions[0]), len(positions)
+
+
+def _slots(annotation: Annotation) -> Bases:
+    """For each base, one bit for each strand and codon position at which it codes."""
+    slots = np.zeros(len(annotation.sequence), dtype=np.uint8)
+    for gene in annotation.genes:
+        positions = gene.positions(len(slots))
+        for place in range(3):
+            slots[positions[place::3]] |= 1 << (place if gene.strand > 0 else place + 3)
+    return slots
+
+
+def _slot_counts(known: Bases, called: Bases) -> dict[str, int]:
+    # As in the paper, specificity leaves out a strand on which the reference has no gene.
+    strands = sum(side for side in (FORWARD_SLOTS, REVERSE_SLOTS) if (known & side).any())
+    empty = ~known & np.uint8(strands)
+    multi, multi_called = np.bitwise_count(known) > 1, np.bitwise_count(called) > 1
+    masks: dict[str, Bases | Bools] = {
+        "slots": known,
+        "slots_called": called,
+        "slots_right": known & called,
+        "empty": empty,
+        "empty_right": empty & ~called,
+        "multi": multi,
+        "multi_found": multi & (known & ~called == 0),
+        "multi_called": multi_called,
+        "multi_right": multi_called & (called & ~known == 0),
+    }
+    for name in "slots", "slots_right", "empty", "empty_right":
+        masks[f"overlap_{name}"] = masks[name][multi]
+    return {name: int(np.bitwise_count(mask).sum()) for name, mask in masks.items()}

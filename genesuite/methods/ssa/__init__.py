@@ -1,0 +1,37 @@
+"""Overlapping genes in RNA viruses, after McCauley & Hein (2006)."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Literal
+
+from genesuite.genes.gene import Annotation, Gene
+from genesuite.genes.genetic_code import genetic_code
+from genesuite.genes.sequence import Sequence
+from genesuite.methods.ssa import default, paper
+from genesuite.methods.ssa.model import Model, shipped_model
+
+__all__ = ["Model", "annotate"]
+
+
+def annotate(
+    sequence: Sequence,
+    *,
+    method: Literal["default", "paper"] = "default",
+    table: int = 1,
+    known: Iterable[Gene] = (),
+    model: Model | None = None,
+) -> Annotation:
+    """Find the genes of one genome or segment, under NCBI genetic code `table`.
+
+    Known genes are taken as certain and returned among the genes, marked `known`.
+    `model` replaces the shipped parameters of the default method.
+    """
+    if not len(sequence):
+        raise ValueError(f"{sequence.name} has no bases")
+    code = genetic_code(table)
+    given = tuple(replace(gene, probability=1.0).noting(known="true") for gene in known)
+    if method == "paper":
+        return paper.annotate(sequence, code, given)
+    if method == "default":
+        return default.annotate(sequence, code, given, model or shipped_model())
+    raise ValueError(f"unknown method {method!r}")

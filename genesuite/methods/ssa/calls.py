@@ -1,0 +1,136 @@
+"""From the posterior of each entry to genes: which ORFs, from where, and with what warnings."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from genesuite.arrays import Floats
+from genesuite.genes.gene import Gene, Part
+from genesuite.methods.ssa.candidates import Kind, locate
+from genesuite.methods.ssa.lattice import Lattice
+from genesuite.methods.ssa.signals import donor_strength
+
+CALLED = 0.5  # an ORF is a gene if that is more likely than not
+LISTED = 0.001  # and otherwise a candidate, from this probability
+READTHROUGH_FLAGGED = 0.1  # a warning costs less than a false stop
+EXON_LENGTH, DONOR_REACH, DONOR_BITS = 450, 150, 9.0
+
+
+def call_genes(lattice: Lattice, taken: Floats, known: list[Gene]) -> tuple[list[Gene], list[Gene]]:
+    """Return the genes and the other candidates, given the posterior of each entry."""
+    caller = _Caller(lattice, taken, known)
+    genes, candidates = [], []
+    for orf in np.flatnonzero(caller.probability >= LISTED).tolist():
+        if gene := caller.gene(orf):
+            wrapped = gene.wrapped(lattice.strand.size)
+            if caller.probability[orf] > CALLED:
+                genes.append(caller.flagged(wrapped, orf))
+            else:
+                candidates.append(wrapped)
+    return genes, candidates
+
+
+class _Caller:
+    def __init__(self, lattice: Lattice, taken: Floats, known: list[Gene]) -> None:
+        self.strand, self.orfs, self.entries = lattice.strand, lattice.orfs, lattice.entries
+        self.taken, self.known = taken, known
+        by_kind = np.bincount(
+            self.entries.orf * len(Kind) + self.entries.kind, taken, len(self.orfs) * len(Kind)
+        )
+        self.by_kind = by_kind.reshape(-1, len(Kind))
+        self.probability = self.by_kind.sum(axis=1)
+        self.first_entry = self.entries.orf.searchsorted(np.arange(len(self.orfs) + 1)).tolist()
+        # An ORF's end shares its step with the entry that reads through it.
+        through = self.entries.kind == Kind.READTHROUGH
+        by_step = np.bincount(lattice.entry_step[through], taken[through], len(lattice.bounds))
+        self.read_through = by_step[lattice.end_step]
+        self.built: dict[int, Gene | None] = {}
+
+    def gene(self, orf: int) -> Gene | None:
+        """Enter the ORF in the likeliest way, and at the likeliest place for that way."""
+        if orf not in self.built:
+            self.built[orf] = None  # on a circle, frameshifts might lead back here
+            entries = sorted(
+                range(self.first_entry[orf], self.first_entry[orf + 1]),
+                key=lambda entry: (
+                    -self.by_kind[orf, self.entries.kind[entry]],
+                    -self.taken[entry],
+                ),
+            )
+            self.built[orf] = next(filter(None, (self._entered(orf, e) for e in entries)), None)
+        return self.built[orf]
+
+    def _entered(self, orf: int, entry: int) -> Gene | None:
+        kind, start = Kind(self.entries.kind[entry]), int(self.entries.position[entry])
+        end, probability = int(self.orfs.end[orf]), float(self.probability[orf])
+        phase = self._spare(start - 1, -1) if kind == Kind.EDGE else 0
+        open_end = bool(self.orfs.open_end[orf])
+        part = start - phase, end + (self._spare(end, 1) if open_end else 0)
+        gene = Gene(1, (part,), phase, kind != Kind.AUG, open_end, min(probability, 1.0))
+        if kind == Kind.AUG:
+            return gene.noting(start_probability=f"{self.taken[entry] / probability:.3f}")
+        if kind != Kind.SLIP:
+            return gene
+        for host in self._hosts(start):
+            before = _up_to(host, start, self.strand.size)
+            if before and part[1] - before[0][0] <= self.strand.size:
+                shifted = self.by_kind[orf, Kind.SLIP] / probability
+                shifted *= float(host.attributes.get("frameshift_probability", 1))
+                return replace(
+                    gene,
+                    parts=(*before, part),
+                    phase=host.phase,
+                    partial_start=host.partial_start,
+                    frameshift="ribosomal_slippage",
+                    attributes={
+                        **{k: v for k, v in host.attributes.items() if k == "start_probability"},
+                        "frameshift_probability": f"{shifted:.3f}",
+                    },
+                )
+        return None
+
+    def _spare(self, position: int, step: int) -> int:
+        """The bases of a broken codon between an ORF and the sequence end or gap beside it."""
+        count = 0
+        while (
+            count < 2
+            and 0 <= position < len(self.strand.bases)
+            and not self.strand.in_gap[position]
+        ):
+            count, position = count + 1, position + step
+        return count
+
+    def _hosts(self, site: int) -> list[Gene]:
+        """The genes that might bring a ribosome to this slippery site."""
+        orf = int(locate(self.strand, self.orfs, np.array([site + 1]))[0][0])
+        called = self.gene(orf) if orf >= 0 and self.probability[orf] > CALLED else None
+        return [called, *self.known] if called else self.known
+
+    def flagged(self, gene: Gene, orf: int) -> Gene:
+        """Mark what looks like a piece of a protein that is made in a way we do not model."""
+        flags, notes = [], {}
+        if self.by_kind[orf, Kind.READTHROUGH] >= READTHROUGH_FLAGGED:
+            flags.append("possible_readthrough_extension")
+        elif self.by_kind[orf].argmax() == Kind.UNKNOWN:
+            flags.append("start_unknown")
+        if self.read_through[orf] >= READTHROUGH_FLAGGED:
+            flags.append("possible_readthrough_stop")
+            notes["readthrough_probability"] = f"{self.read_through[orf]:.3f}"
+        if gene.length <= EXON_LENGTH and not gene.partial:
+            positions = np.arange(max(gene.left + 3, gene.right - DONOR_REACH), gene.right)
+            strength = donor_strength(self.strand, positions)
+            if strength.max() >= DONOR_BITS:
+                flags.append("possible_first_exon")
+                notes["exon_length"] = str(positions[strength.argmax()] - gene.left)
+        return gene.noting(flag=",".join(flags), **notes) if flags else gene
+
+
+def _up_to(host: Gene, site: int, size: int) -> tuple[Part, ...]:
+    """The host's parts as far as the codon that ends at site, moved to its turn of a circle."""
+    for index, ((start, end), phase) in enumerate(zip(host.parts, host.phases(), strict=True)):
+        into = (site - start) % size
+        if into + 1 < end - start and (into + 1 - phase) % 3 == 0:
+            shift = site - into - start
+            parts = *host.parts[:index], (start, start + into + 1)
+            return tuple((a + shift, b + shift) for a, b in parts)
+    return ()

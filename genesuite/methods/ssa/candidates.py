@@ -1,0 +1,111 @@
+"""Every way in which a ribosome may enter an open reading frame."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from genesuite.arrays import Bools, Ints
+from genesuite.genes.sequence import word_code
+from genesuite.genes.strand import Orfs, Strand
+from genesuite.methods.ssa.signals import slippery_sites
+
+SHORTEST = 90  # bases from an entry to the end of its stop codon
+SUBSTANTIAL = 300  # bases of open frame that an unusual entry needs
+ATG = word_code("ATG")
+
+
+class Kind(IntEnum):
+    AUG = 0
+    EDGE = 1  # the gene began beyond a sequence end, or in a gap
+    SLIP = 2  # a -1 frameshift from another gene
+    READTHROUGH = 3  # over the stop codon of the gene before it
+    UNKNOWN = 4  # somewhere after the last stop, by means that the model does not know
+
+
+@dataclass(frozen=True, eq=False)
+class Entries:
+    orf: Ints  # index into the strand's ORFs
+    position: Ints  # of the first codon read in this ORF
+    kind: Ints
+
+    def __len__(self) -> int:
+        return len(self.orf)
+
+    def __getitem__(self, which: Ints | Bools) -> "Entries":
+        return Entries(self.orf[which], self.position[which], self.kind[which])
+
+
+def find_orfs(strand: Strand) -> Orfs:
+    """The ORFs worth weighing.
+
+    One that a sequence end cuts off, and whose bases recur elsewhere, is no gene but the other
+    copy of a terminal repeat: the end of nef in the 5' LTR of a provirus, say.
+    """
+    orfs = strand.orfs(SHORTEST)
+    keep = np.ones(len(orfs), dtype=bool)
+    for orf in np.flatnonzero((orfs.begin < 3) | (orfs.end > strand.size - 3)):
+        if not strand.circular and (orfs.open_begin[orf] or orfs.open_end[orf]):
+            begin, end, letters = orfs.begin[orf], orfs.end[orf], strand.letters
+            rest = f"{letters[:begin]} {letters[end:]}"
+            probes = [letters[i : i + 16] for i in np.linspace(begin, end - 16, 10, dtype=int)]
+            keep[orf] = sum(probe in rest for probe in probes) < 5
+    return orfs[keep]
+
+
+def find_entries(strand: Strand, orfs: Orfs) -> Entries:
+    """The entries of these ORFs, by ORF and then position."""
+    found = []
+
+    def add(kind: Kind, orf: Ints, position: Ints) -> None:
+        keep = (orf >= 0) & (orfs.end[orf] - position >= SHORTEST)
+        found.append(np.stack([orf[keep], position[keep], np.full(keep.sum(), kind)]))
+
+    if not len(orfs):
+        return Entries(*np.zeros((3, 0), dtype=np.int64))
+    starts = np.flatnonzero(strand.codons == ATG)
+    add(Kind.AUG, containing(orfs, starts), starts)
+
+    cut = np.flatnonzero(orfs.open_begin)
+    add(Kind.EDGE, cut, orfs.begin[cut])
+
+    sites = slippery_sites(strand)
+    sites = sites[open_before(strand, orfs, sites + 1) >= SUBSTANTIAL]
+    add(Kind.SLIP, containing(orfs, sites), sites)
+
+    long = np.flatnonzero(~orfs.open_begin & (orfs.end - orfs.begin >= SUBSTANTIAL))
+    add(Kind.UNKNOWN, long, orfs.begin[long])
+    long = long[strand.is_stop[orfs.begin[long] - 3]]
+    long = long[open_before(strand, orfs, orfs.begin[long] - 3) >= SUBSTANTIAL]
+    long = long[orfs.end[long] - orfs.begin[long] < strand.size]  # not round into itself
+    add(Kind.READTHROUGH, long, orfs.begin[long])
+
+    orf, position, kind = np.concatenate(found, axis=1)
+    return Entries(orf, position, kind)[np.lexsort((kind, position, orf))]
+
+
+def containing(orfs: Orfs, positions: Ints) -> Ints:
+    """The ORF in which a codon begins at each position, or -1."""
+    frame_span = int(max(orfs.end.max(initial=0), positions.max(initial=0))) + 1
+    keys = orfs.end % 3 * frame_span + orfs.end
+    order = np.argsort(keys)
+    slot = np.searchsorted(keys[order], positions % 3 * frame_span + positions, side="right")
+    orf = order[slot.clip(max=len(order) - 1)]
+    inside = (orfs.begin[orf] <= positions) & (positions < orfs.end[orf])
+    return np.where(inside & ((positions - orfs.begin[orf]) % 3 == 0), orf, -1)
+
+
+def locate(strand: Strand, orfs: Orfs, positions: Ints) -> tuple[Ints, Ints]:
+    """Like `containing`, for any turn of a circle; also gives the positions in that ORF's turn."""
+    orf = containing(orfs, positions)
+    for shift in (-strand.size, strand.size) if strand.circular else ():
+        other = containing(orfs, (positions + shift).clip(0))
+        better = (orf < 0) & (other >= 0) & (positions + shift >= 0)
+        orf, positions = np.where(better, other, orf), positions + shift * better
+    return orf, positions
+
+
+def open_before(strand: Strand, orfs: Orfs, positions: Ints) -> Ints:
+    """The bases of open frame that lead up to the codon at each position."""
+    orf, positions = locate(strand, orfs, positions)
+    return np.where(orf >= 0, positions - orfs.begin[orf], 0)

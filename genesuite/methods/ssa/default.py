@@ -1,0 +1,105 @@
+"""The default method: the eight states on each strand, with fitted weights on whole genes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from genesuite.arrays import Floats
+from genesuite.genes.gene import Annotation, Gene, Track, in_order
+from genesuite.genes.genetic_code import GeneticCode
+from genesuite.genes.sequence import Sequence, word_codes
+from genesuite.genes.strand import Strand
+from genesuite.methods.ssa import backbone, features
+from genesuite.methods.ssa.calls import call_genes
+from genesuite.methods.ssa.candidates import find_entries, find_orfs
+from genesuite.methods.ssa.chain import Posterior
+from genesuite.methods.ssa.frames import StrandPosterior, annotation_of
+from genesuite.methods.ssa.lattice import Lattice, clear_of, known_frames, lay_out
+from genesuite.methods.ssa.model import ENTRY_FEATURES, TYPICAL_GC, CodonTables, Model
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """One strand, ready to be weighed."""
+
+    lattice: Lattice
+    entry_features: Floats
+    state_features: Floats
+
+    def posterior(self, weights: Floats) -> Posterior:
+        entry_weights, state_weights = np.split(weights, [len(ENTRY_FEATURES)])
+        entry_scores = np.full(len(self.state_features), -np.inf)
+        entry_scores[self.lattice.entry_step] = self.entry_features @ entry_weights
+        return self.lattice.chain.posterior(entry_scores, self.state_features @ state_weights)
+
+
+def along(genes: tuple[Gene, ...], sign: int, size: int) -> list[Gene]:
+    """The genes of one strand, in that strand's own coordinates."""
+    return [g if sign > 0 else g.mirrored(size) for g in genes if g.strand == sign]
+
+
+def gc_content(sequence: Sequence) -> float:
+    strong, weak = (sum(map(sequence.letters.count, pair)) for pair in ("GC", "AT"))
+    return (strong + TYPICAL_GC) / (strong + weak + 1)
+
+
+def gather(
+    sequence: Sequence, code: GeneticCode, known: tuple[Gene, ...], tables: CodonTables
+) -> list[Evidence]:
+    """Find the candidates of both strands, choose the backbone, and describe each against it."""
+    size = len(sequence)
+    contrast = tables.contrast + tables.contrast_per_gc * (gc_content(sequence) - TYPICAL_GC)
+    strands = {sign: Strand(sequence, sign, code) for sign in (1, -1)}
+    lattices, junction, shipped, given, seeds = {}, {}, {}, [], []
+    for sign, strand in strands.items():
+        junction[sign] = tables.junction[word_codes(strand.bases, 4, first=-1)]
+        shipped[sign] = contrast[strand.codons] + junction[sign]
+        orfs = find_orfs(strand)
+        entries = find_entries(strand, orfs)
+        evidence = backbone.CODON_TRUST * shipped[sign] + backbone.chance_of_stop(strand, code)
+        seeds += backbone.orf_seeds(orfs, entries, sign, evidence)
+        genes = along(known, sign, size)
+        given += backbone.known_seeds(genes, sign)
+        frames = known_frames(genes, size)
+        lattices[sign] = lay_out(strand, orfs, clear_of(frames, strand, orfs, entries), frames)
+
+    chosen = backbone.choose_backbone(given, seeds, size)
+    own = backbone.own_contrast(chosen, strands, tables)
+    depth = {s: np.tile(backbone.depth_into(chosen, s, size), strands[s].copies) for s in strands}
+    result = []
+    for sign, lattice in lattices.items():
+        scores = shipped[sign], junction[sign], own[lattice.strand.codons]
+        context = features.Context(code, chosen, depth[sign], depth[-sign][::-1], *scores)
+        described = (
+            features.entry_features(lattice, context),
+            features.state_features(lattice, context),
+        )
+        result.append(Evidence(lattice, *described))
+    return result
+
+
+def annotate(
+    sequence: Sequence, code: GeneticCode, known: tuple[Gene, ...], model: Model
+) -> Annotation:
+    size = len(sequence)
+    genes, candidates, posteriors = list(known), [], {}
+    for evidence in gather(sequence, code, known, model.codons):
+        lattice, posterior = evidence.lattice, evidence.posterior(model.weights)
+        sign = lattice.strand.sign
+        given = along(known, sign, size)
+        called, others = call_genes(lattice, posterior.entries[lattice.entry_step], given)
+        genes += [gene if sign > 0 else gene.mirrored(size) for gene in called]
+        candidates += [gene if sign > 0 else gene.mirrored(size) for gene in others]
+        posteriors[sign] = _by_step(lattice, posterior, given + called)
+    details = {"gc_content": round(gc_content(sequence), 3)}
+    return annotation_of(sequence, code, in_order(genes), in_order(candidates), posteriors, details)
+
+
+def _by_step(lattice: Lattice, posterior: Posterior, genes: list[Gene]) -> StrandPosterior:
+    """The posterior with known genes added, and the frames that the genes take."""
+    steps = np.flatnonzero(np.diff(lattice.bounds))
+    with_known = np.arange(8) | lattice.known[steps, None]
+    values = np.zeros((len(steps), 8))
+    np.add.at(values, (np.arange(len(steps))[:, None], with_known), posterior.states[steps])
+    size, begin = lattice.strand.size, lattice.bounds[steps]
+    return StrandPosterior(Track(np.append(begin, size), values), known_frames(genes, size)[begin])

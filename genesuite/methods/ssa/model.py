@@ -1,0 +1,78 @@
+"""The fitted parameters of the default method. benchmarks/fit_ssa.py makes them."""
+
+import itertools
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from functools import cache
+from importlib.resources import files
+from typing import Any, Self
+
+import numpy as np
+
+from genesuite.arrays import Floats
+from genesuite.genes.sequence import word_code
+
+FORMAT_VERSION = 1
+TYPICAL_GC = 0.45
+
+# docs/ssa-annotate.md says what each of these measures.
+ENTRY_FEATURES = (
+    *("aug", "edge", "slip", "readthrough", "unknown", "both_ends_open", "without_aug"),
+    *("length", "short", "coding", "membrane"),
+    *("minor_strand", "antisense", "nested", "fully_nested", "nested_by_genome_size"),
+    *("kozak_3", "kozak_4", "not_first", "earlier_augs", "augs_before", "leaky_scanning"),
+    *("after_gene", "upstream_motif", "signal_peptide"),
+    *("slip_ends_in_g", "slip_stem", "readthrough_context"),
+)
+STATE_FEATURES = ("covered", "overlap", "own_codons", "junctions")
+FEATURES = ENTRY_FEATURES + STATE_FEATURES
+
+
+@dataclass(frozen=True, eq=False)
+class CodonTables:
+    """What the genes of RNA viruses have in common. Indexed by `word_code`; 0 for words with N."""
+
+    in_frame: Floats  # frequencies of codons
+    any_frame: Floats  # and of triplets in all three frames of the same genes
+    contrast: Floats  # the log ratio of those two, in a genome of typical GC content
+    contrast_per_gc: Floats  # its change with GC content
+    junction: Floats  # [4-mer]: what the base before a codon adds to the log ratio
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    codons: CodonTables
+    weights: Floats  # one for each of FEATURES
+
+    def to_json(self) -> dict[str, object]:
+        tables = {
+            name: {word: round(getattr(self.codons, name)[word_code(word)], 6) for word in words}
+            for name, words in _table_words().items()
+        }
+        return {"weights": dict(zip(FEATURES, self.weights.round(4), strict=True)), **tables}
+
+    @classmethod
+    def from_json(cls, content: Mapping[str, Any]) -> Self:
+        """Raises KeyError, TypeError or ValueError if the content is damaged."""
+        tables = {}
+        for name, words in _table_words().items():
+            tables[name] = np.zeros(5 ** len(words[0]))
+            tables[name][list(map(word_code, words))] = [content[name][word] for word in words]
+        weights = np.array([content["weights"][name] for name in FEATURES], dtype=float)
+        if not (np.abs(np.concatenate([weights, *tables.values()])) < 1000).all():
+            raise ValueError("a number is out of range")
+        if min(tables["in_frame"].min(), tables["any_frame"].min()) < 0:
+            raise ValueError("a frequency is negative")
+        return cls(CodonTables(**tables), weights)
+
+
+def _table_words() -> dict[str, list[str]]:
+    lengths = {table.name: 4 if table.name == "junction" else 3 for table in fields(CodonTables)}
+    return {k: list(map("".join, itertools.product("ACGT", repeat=n))) for k, n in lengths.items()}
+
+
+@cache
+def shipped_model() -> Model:
+    content = json.loads(files(__package__).joinpath("model.json").read_bytes())
+    return Model.from_json(content["parameters"])

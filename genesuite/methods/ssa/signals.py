@@ -1,0 +1,100 @@
+"""Short sequence signals, as the literature describes them. Nothing here is fitted."""
+
+import itertools
+from functools import cache
+
+import numpy as np
+
+from genesuite.arrays import Bools, Floats, Ints
+from genesuite.genes.genetic_code import GeneticCode
+from genesuite.genes.sequence import A, C, G, N, T, word_code
+from genesuite.genes.strand import FrameSums, Strand
+
+
+def _words(*words: str) -> Bools:
+    table = np.zeros(125, dtype=bool)
+    table[[word_code(word) for word in words]] = True
+    return table
+
+
+# A slippery site is X XXY YYZ, spaced by the codons before the shift. XXX may be imperfect.
+_XXX = _words("AAA", "CCC", "GGG", "TTT", "GGA", "GGT", "GTT", "GAA", "TCC")
+_YYY = _words("AAA", "TTT")
+
+
+def slippery_sites(strand: Strand) -> Ints:
+    """The position of each Z: the base that a -1 frameshift reads twice."""
+    codons = strand.codons
+    found = _XXX[codons[:-6]] & _YYY[codons[3:-3]] & (strand.bases[6:] != N)
+    return np.flatnonzero(found) + 6
+
+
+_PAIRS = np.full((5, 5), -4.0)
+for _a, _b, _strength in (G, C, 3.0), (A, T, 1.5), (G, T, 0.5):
+    _PAIRS[_a, _b] = _PAIRS[_b, _a] = _strength
+_SPACERS, _STEM, _REACH = np.arange(5, 10), 14, 90
+
+
+def stem_strength(strand: Strand, sites: Ints) -> Floats:
+    """The best ungapped stem that opens 5 to 9 bases after each site and closes within 90."""
+    rung = np.arange(_STEM)
+    left = _SPACERS[:, None, None] + rung  # [spacer, closing base, rung]
+    right = np.arange(_STEM, _REACH)[None, :, None] - rung
+    strength = np.zeros(len(sites))
+    for first in range(0, len(sites), 256):  # a poly(A) tract is all slippery sites
+        window = strand.window(sites[first : first + 256], 1, _REACH)
+        pairs = np.where(right - left > 3, _PAIRS[window[:, left], window[:, right]], -99.0)
+        strength[first : first + 256] = pairs.cumsum(axis=3).max(axis=(1, 2, 3), initial=0)
+    return strength
+
+
+# The splice donor MAG|GURAGU: rounded percentages of A, C, G and U in vertebrate introns.
+_DONOR = np.array(
+    [
+        [33, 37, 18, 12],
+        [60, 13, 14, 13],
+        [9, 3, 81, 7],
+        [0, 0, 100, 0],
+        [0, 0, 0, 100],
+        [53, 3, 42, 2],
+        [71, 8, 12, 9],
+        [7, 6, 82, 5],
+        [16, 17, 21, 46],
+    ]
+)
+_DONOR_BITS = np.log2(np.column_stack([_DONOR, np.zeros(9)]).clip(1e-3) / 25)
+
+
+def donor_strength(strand: Strand, positions: Ints) -> Floats:
+    """In bits, how much an intron that began at each position would look like others."""
+    strength: Floats = _DONOR_BITS[np.arange(9), strand.window(positions, -3, 9)].sum(axis=1)
+    return strength
+
+
+# Kyte & Doolittle's hydropathy of each amino acid.
+_HYDROPATHY = dict(
+    zip(
+        "IVLFCMAGTSWYPHEQDNKR",
+        (
+            *(4.5, 4.2, 3.8, 2.8, 2.5, 1.9, 1.8, -0.4, -0.7, -0.8),
+            *(-0.9, -1.3, -1.6, -3.2, -3.5, -3.5, -3.5, -3.5, -3.9, -4.5),
+        ),
+        strict=True,
+    )
+)
+HELIX = 57  # bases that code for one pass through a membrane
+
+
+@cache
+def _codon_hydropathy(code: GeneticCode) -> Floats:
+    codons = map("".join, itertools.product("ACGTN", repeat=3))
+    return np.array([_HYDROPATHY.get(code.translate(codon), 0.0) for codon in codons])
+
+
+def peak_hydropathy(strand: Strand, code: GeneticCode, begin: Ints, end: Ints) -> Floats:
+    """The mean hydropathy of the most hydrophobic 19 codons from each begin to its end."""
+    prefix = FrameSums(_codon_hydropathy(code)[strand.codons]).prefix
+    by_frame = ((prefix[HELIX:] - prefix[:-HELIX]) / (HELIX // 3)).reshape(-1, 3).T
+    first = begin % 3 * by_frame.shape[1] + begin // 3
+    spans = np.column_stack([first, first + (end - begin - HELIX) // 3 + 1])
+    return np.maximum.reduceat(np.append(by_frame, 0), spans.ravel())[::2]
