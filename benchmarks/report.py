@@ -20,7 +20,7 @@ def calibration(pairs: list[tuple[float, bool]], edges: list[float]) -> list[tup
     stated, right = np.array(pairs, dtype=float).T
     bins = np.digitize(stated, edges[1:-1])
     return [
-        (f"{edges[b]} to {edges[b + 1]}", int((bins == b).sum()))
-        + (stated[bins == b].mean(), right[bins == b].mean())
-        for b in np.unique(bins)
+        (f"{edges[b]} to {edges[b + 1]}", int(own.sum()), stated[own].mean(), right[own].mean())
+        for b in range(len(edges) - 1)
+        if (own := bins == b).any()
     ]

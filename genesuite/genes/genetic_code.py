@@ -28,7 +28,7 @@ class GeneticCode:
         return "".join([self.residues.get(codon, "X") for codon in codons])
 
     def stops(self, letters: str, codons: Codes) -> Bools:
-        """Where a stop codon begins, given each position's codon code. TAR is a stop; TAN is not."""
+        """Where a stop begins, given each position's codon code. TAR is a stop; TAN is not."""
         found = self.is_stop[codons]
         for match in _PARTLY_KNOWN.finditer(letters):
             for start in range(max(0, match.start() - 2), match.end()):

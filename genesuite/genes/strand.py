@@ -78,7 +78,7 @@ class FrameSums:
     def __init__(self, scores: Floats | Bools) -> None:
         padded = np.zeros((len(scores) // 3 + 3) * 3)
         padded[3 : 3 + len(scores)] = scores
-        self.prefix = padded.reshape(-1, 3).cumsum(axis=0).ravel()
+        self.prefix: Floats = padded.reshape(-1, 3).cumsum(axis=0).ravel()
 
     def __call__(self, begin: Ints, end: Ints) -> Floats:
         """The sum over codons at begin, begin + 3, ... before end, which is in the same frame."""

@@ -1,8 +1,8 @@
-"""Genes in their reading frames, over the posterior of each frame."""
+"""Genes in their reading frames, over the posterior of each frame and above the regions."""
 
 import io
 import warnings
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 MOST_SEQUENCES = 20
 COLOURS = {"gene": "#0072b2", "flagged": "#e69f00", "known": "#555555"}
 SHADE, JOIN = "#c6dbef", "#d55e00"
+OPEN_END: dict[str, Any] = {"marker": "o", "color": "black", "markerfacecolor": "white", "ms": 4}
 BAR, CURVE = 0.24, 0.42  # heights, in rows
 
 
@@ -27,7 +28,7 @@ def format_plot(annotations: list[Annotation], picture: str) -> bytes:
     if len(annotations) > MOST_SEQUENCES:
         warn(f"the plot shows the first {MOST_SEQUENCES} of {len(annotations)} sequences")
     shown = [(a, _rows(a)) for a in annotations[:MOST_SEQUENCES]]
-    heights = [1.1 + 0.62 * len(rows) for _, rows in shown]
+    heights = [1.4 + 0.62 * len(rows) for _, rows in shown]
     style = {"font.size": 9, "svg.fonttype": "none", "svg.hashsalt": "genesuite"}
     with matplotlib.style.context(["default", style]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # an id in a script that the font lacks
@@ -69,48 +70,60 @@ def _draw(axes: "Axes", annotation: Annotation, rows: list[int]) -> None:
             steps = np.flatnonzero(np.diff(level, prepend=-1))
             edges = np.append(track.edges[steps], size)
             axes.stairs(y + CURVE * level[steps], edges, baseline=y, fill=True, color=SHADE)
-    labelled = dict.fromkeys(rows, -np.inf)
+    labels = []
     for number, gene in enumerate(annotation.genes, 1):
         pieces = _pieces(gene, size)
-        for start, end, frame in pieces:
-            axes.barh(
-                floor[frame] + CURVE + 0.04,
-                end - start,
-                BAR,
-                start,
-                align="edge",
-                color=COLOURS[_kind(gene)],
-                edgecolor="white",
-                linewidth=0.4,
-            )
-        for before, after in zip(pieces, pieces[1:], strict=False):
-            x = [before[1], after[0]] if gene.strand > 0 else [before[0], after[1]]
-            if abs(x[0] - x[1]) < size:
-                y_join = [floor[piece[2]] + CURVE + 0.04 + BAR / 2 for piece in (before, after)]
-                line = {"color": JOIN} if gene.frameshift else {"color": "grey", "linestyle": ":"}
-                axes.plot(x, y_join, linewidth=1.2, **line)
+        _draw_gene(axes, gene, pieces, floor, size)
         # The last part is the one that no other gene shares.
-        start, end, frame = max(
-            pieces[-2:] if gene.right > size else pieces[-1:], key=lambda p: p[1] - p[0]
-        )
-        text = gene.name if gene.name and len(gene.name) < 12 else f"g{number}"
+        last = pieces[-2:] if gene.right > size else pieces[-1:]
+        start, end, frame = max(last, key=lambda piece: piece[1] - piece[0])
+        text = _plain(gene.name) if gene.name and len(gene.name) < 12 else f"g{number}"
         if _kind(gene) != "known" and gene.probability is not None:
             text += f" {gene.probability:.2f}"
-        half = len(text) * size * 0.003
-        middle = float(np.clip((start + end) / 2, half, size - half))
-        if middle - half > labelled[frame] or gene.right > size:
-            labelled[frame] = middle + half if gene.right <= size else labelled[frame]
-            y_text = floor[frame] + CURVE + BAR + 0.06
-            axes.text(middle, y_text, _plain(text), ha="center", size=7.5, parse_math=False)
+        labels.append((start, end, floor[frame] + CURVE + BAR + 0.08, text))
+    ticks = {y + 0.4: f"{frame:+}" for frame, y in floor.items()}
+    if annotation.regions:
+        ticks[-0.3] = "regions"
+        bounds = [0, *(region.end for region in annotation.regions)]
+        axes.plot(bounds, [-0.2] * len(bounds), "|-", color="black", linewidth=0.6, markersize=5)
+        labels += [(r.start, r.end, -0.48, f"{r.mean_posterior:.2f}") for r in annotation.regions]
+    _write_labels(axes, labels, size)
+
     shape = "circular" if annotation.sequence.circular else "linear"
     title = f"{_plain(annotation.sequence.name)} ({size:,} nt, {shape})"
     axes.set_title(title, loc="left", parse_math=False)
-    axes.set(
-        xlim=(0, size), ylim=(-0.05, len(rows)), xlabel="position (nt)", ylabel="reading frame"
-    )
-    axes.set_yticks([y + 0.4 for y in floor.values()], [f"{frame:+}" for frame in floor])
+    axes.set(xlim=(0, size), ylim=(-0.6, len(rows)), xlabel="position (nt)", ylabel="frame")
+    axes.set_yticks(list(ticks), ticks.values())
     axes.tick_params(axis="y", length=0)
     axes.spines[["top", "right", "left"]].set_visible(False)
+
+
+def _draw_gene(
+    axes: "Axes", gene: Gene, pieces: list[tuple[int, int, int]], floor: dict[int, int], size: int
+) -> None:
+    middles = [floor[frame] + CURVE + 0.04 + BAR / 2 for _, _, frame in pieces]
+    for (start, end, _), y in zip(pieces, middles, strict=True):
+        axes.barh(y, end - start, BAR, start, color=COLOURS[_kind(gene)])
+    spans = [piece[:2][:: gene.strand] for piece in pieces]  # in reading order
+    for step in range(len(pieces) - 1):
+        x = spans[step][1], spans[step + 1][0]
+        if abs(x[0] - x[1]) < size:  # not over the origin
+            colour, dashes = (JOIN, "-") if gene.frameshift else ("grey", ":")
+            axes.plot(x, middles[step : step + 2], dashes, color=colour, linewidth=1.2)
+    for is_partial, end in (gene.partial_start, 0), (gene.partial_end, -1):
+        if is_partial:
+            axes.plot(spans[end][end], middles[end], **OPEN_END, clip_on=False)
+
+
+def _write_labels(axes: "Axes", labels: list[tuple[int, int, float, str]], size: int) -> None:
+    """Centre each (start, end, height, text), widest first, unless it would cover another."""
+    written: list[tuple[float, float, float]] = []
+    for start, end, y, text in sorted(labels, key=lambda label: label[0] - label[1]):
+        half = len(text) * size * 0.003
+        x = float(np.clip((start + end) / 2, half, size - half))
+        if all(y != other_y or abs(x - other) > half + room for other, room, other_y in written):
+            written.append((x, half, y))
+            axes.text(x, y, text, ha="center", size=7.5, parse_math=False)
 
 
 def _pieces(gene: Gene, size: int) -> list[tuple[int, int, int]]:
@@ -139,6 +152,8 @@ def _key(annotations: list[Annotation]) -> list["Artist"]:
     key.append(Patch(color=SHADE, label="posterior of coding in this frame, 0 to 1"))
     if any(gene.frameshift for gene in genes):
         key.append(Line2D([], [], color=JOIN, label="frameshift"))
+    if any(gene.partial for gene in genes):
+        key.append(Line2D([], [], linestyle="", label="partial end", **OPEN_END))
     return key
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from genesuite import hmm
 graph = hmm.Graph.of([(0, 0)], [1], [1])
 print(hmm.viterbi(graph, np.array([[-2.0]]), np.zeros(3, dtype=int)).log_score)
-print(hmm.kernels.forward.stats.cache_path)
+print(hmm.kernels.best_scores.compiled.stats.cache_path)
 """
 
 
@@ -34,5 +34,5 @@ def test_kernels_run_where_no_cache_can_be_written(tmp_path):
 
 def test_kernels_have_one_signature_and_release_the_gil():
     for kernel in kernels.forward, kernels.backward, kernels.best_scores, kernels.trace_back:
-        assert len(kernel.signatures) == 1
-        assert kernel.targetoptions["nogil"]
+        assert len(kernel.compiled.signatures) == 1
+        assert kernel.compiled.targetoptions["nogil"]

@@ -13,20 +13,21 @@ from genesuite.methods.ssa.signals import donor_strength
 CALLED = 0.5  # an ORF is a gene if that is more likely than not
 LISTED = 0.001  # and otherwise a candidate, from this probability
 READTHROUGH_FLAGGED = 0.1  # a warning costs less than a false stop
-EXON_LENGTH, DONOR_REACH, DONOR_BITS = 450, 150, 9.0
+# A first exon that passes for a short gene usually ends at a donor, GURAGU, which spells a stop.
+EXON_LENGTH, DONOR_BITS = 450, 5.0
 
 
 def call_genes(lattice: Lattice, taken: Floats, known: list[Gene]) -> tuple[list[Gene], list[Gene]]:
     """Return the genes and the other candidates, given the posterior of each entry."""
     caller = _Caller(lattice, taken, known)
-    genes, candidates = [], []
+    genes: list[Gene] = []
+    candidates: list[Gene] = []
     for orf in np.flatnonzero(caller.probability >= LISTED).tolist():
         if gene := caller.gene(orf):
-            wrapped = gene.wrapped(lattice.strand.size)
-            if caller.probability[orf] > CALLED:
-                genes.append(caller.flagged(wrapped, orf))
-            else:
-                candidates.append(wrapped)
+            gene = gene.wrapped(lattice.strand.size)
+            (genes if caller.probability[orf] > CALLED else candidates).append(
+                caller.flagged(gene, orf)
+            )
     return genes, candidates
 
 
@@ -44,6 +45,7 @@ class _Caller:
         through = self.entries.kind == Kind.READTHROUGH
         by_step = np.bincount(lattice.entry_step[through], taken[through], len(lattice.bounds))
         self.read_through = by_step[lattice.end_step]
+        self.ends_at_donor = donor_strength(self.strand, self.orfs.end - 4) >= DONOR_BITS
         self.built: dict[int, Gene | None] = {}
 
     def gene(self, orf: int) -> Gene | None:
@@ -116,12 +118,8 @@ class _Caller:
         if self.read_through[orf] >= READTHROUGH_FLAGGED:
             flags.append("possible_readthrough_stop")
             notes["readthrough_probability"] = f"{self.read_through[orf]:.3f}"
-        if gene.length <= EXON_LENGTH and not gene.partial:
-            positions = np.arange(max(gene.left + 3, gene.right - DONOR_REACH), gene.right)
-            strength = donor_strength(self.strand, positions)
-            if strength.max() >= DONOR_BITS:
-                flags.append("possible_first_exon")
-                notes["exon_length"] = str(positions[strength.argmax()] - gene.left)
+        if gene.length <= EXON_LENGTH and not gene.partial and self.ends_at_donor[orf]:
+            flags.append("possible_first_exon")
         return gene.noting(flag=",".join(flags), **notes) if flags else gene
 
 

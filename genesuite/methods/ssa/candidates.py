@@ -12,6 +12,7 @@ from genesuite.methods.ssa.signals import slippery_sites
 
 SHORTEST = 90  # bases from an entry to the end of its stop codon
 SUBSTANTIAL = 300  # bases of open frame that an unusual entry needs
+LONGEST_REPEAT = 2000
 ATG = word_code("ATG")
 
 
@@ -39,17 +40,17 @@ class Entries:
 def find_orfs(strand: Strand) -> Orfs:
     """The ORFs worth weighing.
 
-    One that a sequence end cuts off, and whose bases recur elsewhere, is no gene but the other
-    copy of a terminal repeat: the end of nef in the 5' LTR of a provirus, say.
+    One that a sequence end cuts off, and whose bases recur at the other end, is no gene but
+    a copy in a terminal repeat: the end of nef in the 5' LTR of a provirus, say.
     """
     orfs = strand.orfs(SHORTEST)
     keep = np.ones(len(orfs), dtype=bool)
     for orf in np.flatnonzero((orfs.begin < 3) | (orfs.end > strand.size - 3)):
         if not strand.circular and (orfs.open_begin[orf] or orfs.open_end[orf]):
             begin, end, letters = orfs.begin[orf], orfs.end[orf], strand.letters
-            rest = f"{letters[:begin]} {letters[end:]}"
+            far_end = letters[end:][-LONGEST_REPEAT:] + " " + letters[:begin][:LONGEST_REPEAT]
             probes = [letters[i : i + 16] for i in np.linspace(begin, end - 16, 10, dtype=int)]
-            keep[orf] = sum(probe in rest for probe in probes) < 5
+            keep[orf] = sum(probe in far_end for probe in probes) < 5
     return orfs[keep]
 
 
@@ -70,13 +71,13 @@ def find_entries(strand: Strand, orfs: Orfs) -> Entries:
     add(Kind.EDGE, cut, orfs.begin[cut])
 
     sites = slippery_sites(strand)
-    sites = sites[open_before(strand, orfs, sites + 1) >= SUBSTANTIAL]
+    sites = sites[_well_open(strand, orfs, sites + 1)]
     add(Kind.SLIP, containing(orfs, sites), sites)
 
     long = np.flatnonzero(~orfs.open_begin & (orfs.end - orfs.begin >= SUBSTANTIAL))
     add(Kind.UNKNOWN, long, orfs.begin[long])
     long = long[strand.is_stop[orfs.begin[long] - 3]]
-    long = long[open_before(strand, orfs, orfs.begin[long] - 3) >= SUBSTANTIAL]
+    long = long[_well_open(strand, orfs, orfs.begin[long] - 3)]
     long = long[orfs.end[long] - orfs.begin[long] < strand.size]  # not round into itself
     add(Kind.READTHROUGH, long, orfs.begin[long])
 
@@ -105,7 +106,7 @@ def locate(strand: Strand, orfs: Orfs, positions: Ints) -> tuple[Ints, Ints]:
     return orf, positions
 
 
-def open_before(strand: Strand, orfs: Orfs, positions: Ints) -> Ints:
-    """The bases of open frame that lead up to the codon at each position."""
+def _well_open(strand: Strand, orfs: Orfs, positions: Ints) -> Bools:
+    """Whether a long open frame leads up to the codon at each position, or might if uncut."""
     orf, positions = locate(strand, orfs, positions)
-    return np.where(orf >= 0, positions - orfs.begin[orf], 0)
+    return (orf >= 0) & ((positions - orfs.begin[orf] >= SUBSTANTIAL) | orfs.open_begin[orf])

@@ -30,7 +30,7 @@ def _moves() -> tuple[Floats, Floats]:
     for frame in range(3):
         bit, host = 1 << frame, 1 << (frame + 1) % 3
         coding = SOURCE & bit > 0
-        toggle = SOURCE ^ TARGET == bit
+        toggle = bit == SOURCE ^ TARGET
         free[[NOTHING, ENTER, SLIP_IN], frame] = stay
         entering[ENTER, frame] = toggle & ~coding
         entering[SLIP_IN, frame] = toggle & ~coding & (SOURCE & host > 0)

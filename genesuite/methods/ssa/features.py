@@ -44,7 +44,7 @@ def entry_features(lattice: Lattice, context: Context) -> Floats:
     if not len(lattice.entries):
         return np.zeros((0, len(ENTRY_FEATURES)))
     is_aug = lattice.entries.kind == Kind.AUG
-    columns = _kinds(lattice) | _whole_gene(lattice, context) | _recoding(lattice)
+    columns = _kinds(lattice, context) | _whole_gene(lattice, context) | _recoding(lattice)
     columns |= {name: is_aug * x for name, x in _start_site(lattice, context).items()}
     return np.column_stack([columns[name] for name in ENTRY_FEATURES])
 
@@ -71,14 +71,21 @@ def state_features(lattice: Lattice, context: Context) -> Floats:
     return np.take_along_axis(features, with_known[:, :, None], axis=1)
 
 
-def _kinds(lattice: Lattice) -> Columns:
+def _kinds(lattice: Lattice, context: Context) -> Columns:
     orfs, entries = lattice.orfs, lattice.entries
     columns: Columns = {kind.name.lower(): entries.kind == kind for kind in Kind}
     first_aug = orfs.end.copy()
     np.minimum.at(first_aug, entries.orf[columns["aug"] > 0], entries.position[columns["aug"] > 0])
     lead = (first_aug[entries.orf] - entries.position).clip(0)
+    # An open frame up to the 5' end is often just a short leader, unless the sequence is
+    # plainly a piece: it has a gap there, or ends within a gene.
+    strand = lattice.strand
+    ends_cut = any(
+        s.sign == strand.sign and not strand.is_stop[s.end - 3] for s in context.backbone
+    )
+    in_piece = orfs.open_end[entries.orf] | (entries.position >= 3) | ends_cut
     return columns | {
-        "both_ends_open": (entries.kind == Kind.EDGE) & orfs.open_end[entries.orf],
+        "edge_of_piece": (entries.kind == Kind.EDGE) & in_piece,
         "without_aug": (entries.kind > Kind.EDGE) * np.log1p(lead / 30),
     }
 
@@ -168,7 +175,8 @@ def _upstream_motif(strand: Strand, seeds: list[Seed], start: Ints) -> Floats:
         index = (positions % strand.size + strand.turn.start)[:, None] - np.arange(
             MOTIF, MOTIF_REACH + 1
         )
-        return np.where(index >= 0, words[index.clip(0)], 5**MOTIF - 1).astype(np.int64)
+        found: Ints = np.where(index >= 0, words[index.clip(0)], 5**MOTIF - 1)
+        return found
 
     before_seeds = words_before(np.array([seed.start for seed in seeds]))
     word, genes = np.unique(np.concatenate(list(map(np.unique, before_seeds))), return_counts=True)
@@ -180,8 +188,8 @@ def _upstream_motif(strand: Strand, seeds: list[Seed], start: Ints) -> Floats:
     others, expected = others[rich], expected[rich]
     surprise = np.zeros(5**MOTIF)  # the log ratio of two Poisson probabilities
     surprise[word[rich]] = others * np.log(others / expected) - others + expected
-    strongest: Floats = surprise[words_before(start)].max(axis=1)
-    return strongest.clip(max=12) / 6
+    strongest: Floats = surprise[words_before(start)].max(axis=1).clip(max=12) / 6
+    return strongest
 
 
 def _recoding(lattice: Lattice) -> Columns:

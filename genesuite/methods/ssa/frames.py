@@ -33,7 +33,8 @@ def annotation_of(
     edges = np.unique(np.concatenate([track.edges for track in tracks.values()]))
     noncoding, agreement = np.ones((2, len(edges) - 1))
     called = np.zeros(len(edges) - 1, dtype=np.int64)
-    frames, numbers = {}, []
+    frames: dict[int, Track] = {}
+    numbers: list[int] = []
     for sign, track in tracks.items():
         step = np.searchsorted(track.edges, edges[:-1], side="right") - 1
         states = strands[sign].called[::sign][step]

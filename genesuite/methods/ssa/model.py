@@ -18,7 +18,7 @@ TYPICAL_GC = 0.45
 
 # docs/ssa-annotate.md says what each of these measures.
 ENTRY_FEATURES = (
-    *("aug", "edge", "slip", "readthrough", "unknown", "both_ends_open", "without_aug"),
+    *("aug", "edge", "slip", "readthrough", "unknown", "edge_of_piece", "without_aug"),
     *("length", "short", "coding", "membrane"),
     *("minor_strand", "antisense", "nested", "fully_nested", "nested_by_genome_size"),
     *("kozak_3", "kozak_4", "not_first", "earlier_augs", "augs_before", "leaky_scanning"),

@@ -75,7 +75,8 @@ def weights_of(parameters: Parameters, code: GeneticCode) -> Floats:
     transition[:, STARTING] = parameters.tau * (before == ATG)[:, None]
     transition[:, STOPPING] = code.is_stop[before][:, None]
     transition[:, 0::2] = 1 - transition[:, 1::2]
-    return transition * emission[:, GRAPH.target]
+    transition *= emission[:, GRAPH.target]
+    return transition
 
 
 def _with_unknown(table: Floats) -> Floats:
@@ -91,7 +92,8 @@ def maximise(counts: Floats) -> Parameters:
     def emission(state: int, order: int) -> Floats:
         emitted = counts[:, GRAPH.target == state].sum(axis=1).reshape(-1, *[5] * (order + 1))
         known: Floats = emitted.sum(axis=0)[(slice(N),) * (order + 1)] + PSEUDOCOUNT
-        return known / known.sum(axis=-1, keepdims=True)
+        known /= known.sum(axis=-1, keepdims=True)
+        return known
 
     after_atg = counts[5 * ATG : 5 * ATG + 5].sum(axis=0)
     taken, passed = after_atg[STARTING].sum(), after_atg[STARTING - 1].sum()

@@ -1,0 +1,26 @@
+import importlib
+import shutil
+from types import SimpleNamespace
+
+import pytest
+
+
+@pytest.fixture
+def run(capfd):
+    """Run a module of genesuite.cli in this process."""
+
+    def run(module, *args):
+        try:
+            status = importlib.import_module(f"genesuite.cli.{module}").main(list(map(str, args)))
+        except SystemExit as stop:
+            status = stop.code
+        out, err = capfd.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err)
+
+    return run
+
+
+@pytest.fixture
+def program():
+    """The path of a program that checks our output. .ci/run installs them all."""
+    return lambda name: shutil.which(name) or pytest.skip(f"{name} is not installed")

@@ -1,0 +1,184 @@
+<tool id="genesuite_ssa_annotate" name="ssa-annotate" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>finds genes, also overlapping ones, in RNA virus genomes</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="gene_prediction_edam"/>
+    <expand macro="requirements"/>
+    <version_command>ssa-annotate --version</version_command>
+    <command detect_errors="exit_code"><![CDATA[
+        ssa-annotate '$genomes'
+        --method $algorithm.method
+        --genetic-code $genetic_code
+        $circular
+        #if $known
+            --known '$known'
+        #end if
+        @GENE_OUTPUTS@
+        #if 'regions' in $chosen
+            --regions '$regions'
+        #end if
+        #if $algorithm.method == 'default' and $algorithm.list_candidates
+            --candidates '$candidates'
+        #end if
+    ]]></command>
+    <inputs>
+        <expand macro="sequences" name="genomes" label="Virus genomes" help="Each record is annotated as a genome or segment of its own. It may be on either strand, and may be partial."/>
+        <expand macro="circular"/>
+        <expand macro="genetic_code"/>
+        <param argument="--known" type="data" format="gff,gff3,gtf,genbank,genbank.gz" optional="true" label="Known genes" help="These are taken as certain, and the tool looks for genes that they hide."/>
+        <conditional name="algorithm">
+            <param argument="--method" type="select" label="Method">
+                <option value="default" selected="true">Default (recommended)</option>
+                <option value="paper">As published by McCauley and Hein (one strand, less accurate)</option>
+            </param>
+            <when value="default">
+                <param name="list_candidates" type="boolean" checked="false" label="Also list the ORFs that were not called" help="A table ranked by probability (--candidates)"/>
+            </when>
+            <when value="paper"/>
+        </conditional>
+        <expand macro="gene_extras">
+            <option value="regions">Regions and their mean posterior (table)</option>
+        </expand>
+    </inputs>
+    <outputs>
+        <expand macro="gene_outputs"/>
+        <expand macro="extra" name="regions" format="tabular" what="regions"/>
+        <data name="candidates" format="tabular" label="${tool.name} on ${on_string}: candidate ORFs">
+            <filter>algorithm['method'] == 'default' and algorithm['list_candidates']</filter>
+        </data>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="10">
+            <param name="genomes" value="hiv1.fa" ftype="fasta"/>
+            <conditional name="algorithm">
+                <param name="method" value="default"/>
+                <param name="list_candidates" value="true"/>
+            </conditional>
+            <param name="extras" value="proteins,cds,table,bed,bigwig,plot,summary,regions"/>
+            <output name="output" ftype="gff3">
+                <assert_contents>
+                    <has_text_matching expression="\tgene\t" n="7"/>
+                    <has_text_matching expression="\tCDS\t807\t2102\t.*frameshift=ribosomal_slippage"/>
+                    <has_text_matching expression="\tCDS\t2102\t5107\t"/>
+                </assert_contents>
+            </output>
+            <output name="proteins" ftype="fasta">
+                <assert_contents>
+                    <has_text text="&gt;AB253421_g2_frameshift "/>
+                    <has_text text="MGARASVLSGGKLDAWEKIRLRPGGKKKYRMKHLVWASRE" n="2"/>
+                </assert_contents>
+            </output>
+            <output name="cds" ftype="fasta">
+                <assert_contents>
+                    <has_text text="ATGGGTGCGAGAGCGTCAGT" n="2"/>
+                </assert_contents>
+            </output>
+            <output name="table" ftype="tabular">
+                <assert_contents>
+                    <has_n_lines n="8"/>
+                    <has_text text="807..2102,2102..5107"/>
+                </assert_contents>
+            </output>
+            <output name="bed" ftype="bed12">
+                <assert_contents>
+                    <has_n_columns n="12"/>
+                    <has_text_matching expression="AB253421\t806\t5107\t.*\t2\t1296,3005\t0,1296"/>
+                </assert_contents>
+            </output>
+            <output name="bigwig" ftype="bigwig">
+                <assert_contents>
+                    <has_size min="500"/>
+                </assert_contents>
+            </output>
+            <output name="plot" ftype="png">
+                <assert_contents>
+                    <has_image_width width="1320"/>
+                </assert_contents>
+            </output>
+            <output name="summary" ftype="json">
+                <assert_contents>
+                    <has_json_property_with_value property="frameshifted" value="1"/>
+                </assert_contents>
+            </output>
+            <output name="regions" ftype="tabular">
+                <assert_contents>
+                    <has_text_matching expression="AB253421\t2102\t2303\tF2,F3\t"/>
+                </assert_contents>
+            </output>
+            <output name="candidates" ftype="tabular">
+                <assert_contents>
+                    <has_text_matching expression="\t5841\t6059\t.*possible_first_exon"/>
+                </assert_contents>
+            </output>
+        </test>
+        <test expect_num_outputs="2">
+            <param name="genomes" value="hiv1.fa.gz" ftype="fasta.gz"/>
+            <param name="known" value="hiv1_known.gff3" ftype="gff3"/>
+            <param name="circular" value="true"/>
+            <param name="genetic_code" value="11"/>
+            <output name="output" ftype="gff3">
+                <assert_contents>
+                    <has_text text="Is_circular=true"/>
+                    <has_text_matching expression="\tgene\t.*known=true" n="5"/>
+                    <has_text_matching expression="\tCDS\t6082\t6327\t.*transl_table=11"/>
+                </assert_contents>
+            </output>
+        </test>
+        <test expect_num_outputs="1">
+            <param name="genomes" value="hiv1.fa" ftype="fasta"/>
+            <conditional name="algorithm">
+                <param name="method" value="paper"/>
+            </conditional>
+            <param name="extras" value_json="[]"/>
+            <output name="output" ftype="gff3">
+                <assert_contents>
+                    <has_text_matching expression="\tCDS\t807\t2303\t"/>
+                    <not_has_text text="frameshift"/>
+                </assert_contents>
+            </output>
+        </test>
+        <test expect_failure="true" expect_exit_code="1">
+            <param name="genomes" value="protein.fa" ftype="fasta"/>
+            <assert_stderr>
+                <has_text text="is a protein sequence, but nucleotides are needed"/>
+            </assert_stderr>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+ssa-annotate finds the protein-coding genes of RNA viruses, retroviruses and hepadnaviruses from
+one sequence each. Unlike a bacterial gene finder, it expects genes to overlap and to lie inside
+one another. It reads both strands, crosses the origin of circular genomes, joins -1 ribosomal
+frameshifts, and marks genes that a sequence end or a run of N cuts off.
+
+To look for overlooked genes in an annotated genome, give its annotation as *Known genes* and
+ask for the ORFs that were not called.
+
+**Reading the result**
+
+The score column of the GFF3 is the probability that the ORF is a gene. Genes above 0.5 are
+reported. The attributes say how far to trust the rest:
+
+start_probability
+    That this start codon is the right one.
+frameshift, frameshift_probability
+    The protein depends on an inferred frameshift. Its ID ends in ``_frameshift`` in all outputs.
+partial
+    The start or the stop codon is missing.
+flag
+    This is probably not a whole gene: ``possible_readthrough_stop``,
+    ``possible_readthrough_extension``, ``possible_first_exon`` or ``start_unknown``.
+
+**Limits**
+
+Splicing, stop read-through, RNA editing, other frameshifts and starts other than AUG are not
+modelled. Spliced genes such as HIV tat and rev or influenza M2 are missed or found in part, and
+a last exon may be reported as a gene from an inner AUG. Short genes inside other genes are often
+only candidates. The tool is not meant for large DNA viruses or cells.
+    ]]></help>
+    <citations>
+        <citation type="doi">10.1093/bioinformatics/btl092</citation>
+    </citations>
+</tool>
