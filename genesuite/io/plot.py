@@ -74,13 +74,14 @@ def _draw(axes: "Axes", annotation: Annotation, rows: list[int]) -> None:
     for number, gene in enumerate(annotation.genes, 1):
         pieces = _pieces(gene, size)
         _draw_gene(axes, gene, pieces, floor, size)
-        # The last part is the one that no other gene shares.
-        last = pieces[-2:] if gene.right > size else pieces[-1:]
-        start, end, frame = max(last, key=lambda piece: piece[1] - piece[0])
         text = _plain(gene.name) if gene.name and len(gene.name) < 12 else f"g{number}"
         if _kind(gene) != "known" and gene.probability is not None:
             text += f" {gene.probability:.2f}"
-        labels.append((start, end, floor[frame] + CURVE + BAR + 0.08, text))
+        # The last part is the one that no other gene shares; the origin may cut it in two.
+        for start, end, frame in pieces[
+            -2 if gene.parts[-1][0] < size < gene.parts[-1][1] else -1 :
+        ]:
+            labels.append((start, end, floor[frame] + CURVE + BAR + 0.08, text))
     ticks = {y + 0.4: f"{frame:+}" for frame, y in floor.items()}
     if annotation.regions:
         ticks[-0.3] = "regions"

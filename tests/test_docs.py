@@ -1,0 +1,36 @@
+"""The examples in the docs run as printed."""
+
+import re
+import shlex
+
+import pytest
+
+from tests.helpers import DATA, ROOT
+
+MODULES = {"ssa-annotate": "ssa_annotate", "genesuite": "main"}
+PAGES = {page.name: page.read_text() for page in sorted((ROOT / "docs").glob("*.md"))}
+
+
+@pytest.fixture(autouse=True)
+def in_a_clone(tmp_path, monkeypatch):
+    (tmp_path / "test-data").symlink_to(DATA)
+    monkeypatch.chdir(tmp_path)
+
+
+def commands(page):
+    return re.findall(rf"^({'|'.join(MODULES)}) (.*test-data/.*)$", PAGES[page], re.M)
+
+
+@pytest.mark.parametrize("page", filter(commands, PAGES))
+def test_commands(run, page):
+    for command, arguments in commands(page):
+        done = run(MODULES[command], *shlex.split(arguments))
+        assert done.status == 0, done.err
+
+
+def test_python_examples(capsys):
+    for example in re.findall(r"```python\n(.*?)```", PAGES["python.md"], re.S):
+        exec(example, {})
+    printed = capsys.readouterr().out
+    assert "AB253421_g2_frameshift ((806, 2102), (2101, 5107))" in printed
+    assert "[0 0 0 1 1 1 1]" in printed
