@@ -97,7 +97,15 @@ def report_recoding(pairs: Pairs) -> None:
         }
         for name in counts:
             counts[name] += len(true[name]), len(reported[name]), len(true[name] & reported[name])
-    rows = [(name, *count.tolist()) for name, count in counts.items()]
+    same = sum(
+        gene.protein(found.sequence, CODE)
+        in [g.protein(found.sequence, CODE) for g in reference.genes]
+        for reference, found in pairs
+        for gene in found.genes
+        if gene.frameshift
+    )
+    rows = [("frameshift, same protein", None, None, same)]
+    rows += [(name, *count.tolist()) for name, count in counts.items()]
     print_table("Frameshifts and flags", ("", "in the reference", "reported", "both"), rows)
 
 

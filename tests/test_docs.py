@@ -21,7 +21,7 @@ def commands(page):
     return re.findall(rf"^({'|'.join(MODULES)}) (.*test-data/.*)$", PAGES[page], re.M)
 
 
-@pytest.mark.parametrize("page", filter(commands, PAGES))
+@pytest.mark.parametrize("page", list(filter(commands, PAGES)))
 def test_commands(run, page):
     for command, arguments in commands(page):
         done = run(MODULES[command], *shlex.split(arguments))

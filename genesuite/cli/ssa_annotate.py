@@ -78,7 +78,7 @@ def run(args: argparse.Namespace) -> str:
 def _read(args: argparse.Namespace) -> list["Annotation"]:
     """Each genome with its known genes."""
     from genesuite.genes.gene import Annotation
-    from genesuite.io.annotations import read_annotations
+    from genesuite.io.annotations import read_known
     from genesuite.io.sequences import read_sequences
     from genesuite.io.text import label
 
@@ -92,7 +92,7 @@ def _read(args: argparse.Namespace) -> list["Annotation"]:
     if long := [s.name for s in sequences if len(s) > UNUSUAL_LENGTH]:
         warn(f"{source}: {some(long)}: longer than any RNA virus, so the calls may be poor")
     if args.known:
-        return read_annotations(args.known, code, sequences)
+        return read_known(args.known, code, sequences)
     return [Annotation(sequence, code, ()) for sequence in sequences]
 
 

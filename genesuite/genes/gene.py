@@ -65,9 +65,11 @@ class Gene:
         return "".join(parts if self.strand > 0 else map(reverse_complement, parts))[self.phase :]
 
     def protein(self, sequence: Sequence, code: GeneticCode) -> str:
-        """The translation without its stop. Any start codon is read as methionine."""
-        residues = code.translate(self.nucleotides(sequence)).removesuffix("*")
-        return residues if self.partial_start or not residues else "M" + residues[1:]
+        """The translation without its stop. ATG, or a start one base from it, is methionine."""
+        letters = self.nucleotides(sequence)
+        residues = code.translate(letters).removesuffix("*")
+        is_start = sum(map(str.__eq__, letters[:3], "ATG")) >= 2 and not self.partial_start
+        return "M" + residues[1:] if is_start and residues else residues
 
     def mirrored(self, size: int) -> Self:
         """The same gene on the reverse complement of a sequence of this size."""
@@ -90,8 +92,11 @@ class Track:
     edges: Ints
     values: Floats
 
+    def step_at(self, positions: Ints) -> Ints:
+        return np.searchsorted(self.edges, positions, side="right") - 1
+
     def at(self, positions: Ints) -> Floats:
-        return self.values[np.searchsorted(self.edges, positions, side="right") - 1]
+        return self.values[self.step_at(positions)]
 
     def mirrored(self) -> "Track":
         return Track(self.edges[-1] - self.edges[::-1], self.values[::-1])

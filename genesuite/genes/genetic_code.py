@@ -28,12 +28,24 @@ class GeneticCode:
         return "".join([self.residues.get(codon, "X") for codon in codons])
 
     def stops(self, letters: str, codons: Codes) -> Bools:
-        """Where a stop begins, given each position's codon code. TAR is a stop; TAN is not."""
+        """Where a stop begins, given each position's codon code."""
         found = self.is_stop[codons]
-        for match in _PARTLY_KNOWN.finditer(letters):
-            for start in range(max(0, match.start() - 2), match.end()):
-                found[start] = self.residues.get(letters[start : start + 3]) == "*"
+        found[self.ambiguous_stops(letters)] = True
         return found
+
+    def may_stop(self, codon: str) -> bool:
+        """Whether some reading of an ambiguous codon is a stop."""
+        readings = itertools.product(*(IUPACData.ambiguous_dna_values[x] for x in codon))
+        return any(self.residues["".join(reading)] == "*" for reading in readings)
+
+    def ambiguous_stops(self, letters: str) -> list[int]:
+        """Where a codon begins that is a stop however it is read: TAR is one, and TAN is not."""
+        return [
+            start
+            for match in _PARTLY_KNOWN.finditer(letters)
+            for start in range(max(0, match.start() - 2), match.end())
+            if self.residues.get(letters[start : start + 3]) == "*"
+        ]
 
 
 @cache

@@ -36,6 +36,7 @@ class Strand:
 
     def __init__(self, sequence: Sequence, sign: int, code: GeneticCode) -> None:
         self.sign, self.size, self.circular = sign, len(sequence), sequence.circular
+        self.code = code
         self.copies = 3 if sequence.circular else 1
         self.turn = slice(self.size, 2 * self.size) if self.circular else slice(0, self.size)
         self.letters = (sequence if sign > 0 else sequence.reverse_complement()).letters
@@ -61,7 +62,7 @@ class Strand:
             keep = (self.size < end) & (end <= 2 * self.size)
             too_long = end - begin > self.size
             begin = np.where(too_long, end - self.size // 3 * 3, begin)
-            open_begin &= ~too_long
+            open_begin &= ~too_long & (begin >= 3)
         chosen = np.flatnonzero(keep & (end - begin >= shortest))
         return Orfs(begin, end, open_begin, open_end)[chosen[np.argsort(end[chosen])]]
 

@@ -11,7 +11,7 @@ from genesuite.genes.genetic_code import GeneticCode
 from genesuite.genes.sequence import Sequence
 from genesuite.io.genbank import GenbankFile, is_genbank
 from genesuite.io.gff_reader import GffFile
-from genesuite.io.locations import fitted
+from genesuite.io.locations import describe, fitted
 from genesuite.io.sequences import checked
 from genesuite.io.text import label, read_lines
 
@@ -38,6 +38,27 @@ def read_annotations(
         annotations.append(Annotation(sequence, code, in_order(genes)))
     if not any(annotation.genes for annotation in annotations):
         warn(f"{source}: holds no CDS")
+    return annotations
+
+
+def read_known(path: str, code: GeneticCode, sequences: list[Sequence]) -> list[Annotation]:
+    """Read genes that will be trusted. One or two inner stops may be read through, and are flagged."""
+    annotations, flagged = [], []
+    for annotation in read_annotations(path, code, sequences):
+        genes = []
+        for gene in annotation.genes:
+            stops = gene.protein(annotation.sequence, code).count("*")
+            if stops > 2:
+                raise InputError(
+                    f"{label(path)}: {describe(gene, annotation.sequence)} has {stops} inner stop "
+                    f"codons under genetic code {code.table}; check that it is for this very "
+                    "sequence and strand, and set --genetic-code"
+                )
+            flagged += [describe(gene, annotation.sequence)] * (stops > 0)
+            genes.append(gene.noting(flag="inner_stop") if stops else gene)
+        annotations.append(replace(annotation, genes=tuple(genes)))
+    if flagged:
+        warn(f"{label(path)}: a stop codon lies within {some(flagged, 3)}")
     return annotations
 
 

@@ -47,7 +47,11 @@ class Record:
         name = next((tags[key] for key in ("gene", "product", "locus_tag") if key in tags), None)
         parts = feature.location.parts if feature.location else []
         phase = tags.get("codon_start", "1")
-        if len({p.strand for p in parts}) != 1 or any(p.ref for p in parts) or phase not in "123":
+        if (
+            len({p.strand for p in parts}) != 1
+            or any(p.ref for p in parts)
+            or phase not in list("123")
+        ):
             raise InputError(
                 f"{self.place}: CDS {name or 'without a name'} needs one strand, a readable "
                 "location within this record and a codon_start of 1 to 3; mend or remove it"
@@ -58,7 +62,7 @@ class Record:
         return Gene(
             strand,
             unwrap([(int(p.start), int(p.end)) for p in parts], strand, self.sequence),
-            int(phase or 1) - 1,
+            int(phase) - 1,
             partial_start,
             partial_end,
             frameshift="ribosomal_slippage" if "ribosomal_slippage" in tags else None,

@@ -10,7 +10,7 @@ from genesuite.genes.gene import Gene, Part
 from genesuite.genes.genetic_code import GeneticCode
 from genesuite.genes.sequence import Sequence
 from genesuite.io.fasta import parse_fasta
-from genesuite.io.locations import unwrap
+from genesuite.io.locations import overlapping, unwrap
 
 _TRANSCRIPTS = ("mRNA", "transcript")
 
@@ -70,12 +70,12 @@ class GffFile:
             keys = [p for p in parents if kinds.get((row.seqid, p), "mRNA") in _TRANSCRIPTS]
             own = row.tag("transcript_id", "ID", "Parent", "gene_id") or f"line {row.number}"
             for key in keys or [own]:
-                groups[row.seqid, key, row.strand].append(row)
+                groups[row.seqid, f"{row.tag('gene_id')} {key}", row.strand].append(row)
         result = defaultdict(list)
         for (seqid, _, _), rows in groups.items():
             pseudo = any(row.tag("pseudo") == "true" or "pseudogene" in row.tags for row in rows)
             if not pseudo and any(row.kind == "CDS" for row in rows):
-                result[seqid].append(rows)
+                result[seqid] += _one_protein_each(rows)
         return result
 
     def genes(self, name: str, sequence: Sequence, code: GeneticCode) -> list[Gene]:
@@ -92,6 +92,17 @@ class GffFile:
         if wrong:
             warn(f"{self.source}: ignored wrong phases in {len(wrong)} CDS, as at line {wrong[0]}")
         return genes
+
+
+def _one_protein_each(rows: list[Row]) -> list[list[Row]]:
+    """Rows that overlap cannot be one protein, though they share a parent, as in NCBI's viruses."""
+    coding = [row for row in rows if row.kind == "CDS"]
+    if not overlapping({row.part for row in coding}):
+        return [rows]
+    proteins = defaultdict(list)
+    for row in coding:
+        proteins[row.tag("protein_id", "ID")].append(row)
+    return list(proteins.values())
 
 
 def _row(line: str, number: int, source: str) -> Row:
@@ -149,6 +160,7 @@ def _gene(rows: list[Row], sequence: Sequence) -> Gene:
             start, end = min(start, last[0]), max(end, last[1])
         parts.append((start, end))
     first = next(row for row in rows if row.kind == "CDS")
+    slips = "ribosomal slippage" in first.tags.get("exception", [])
     left, right = (any(key in row.tags for row in rows) for key in ("start_range", "end_range"))
     partial_start, partial_end = (left, right)[::strand]
     return Gene(
@@ -158,6 +170,7 @@ def _gene(rows: list[Row], sequence: Sequence) -> Gene:
         partial_start,
         partial_end,
         first.score,
-        first.tag("frameshift"),
+        first.tag("frameshift") or ("ribosomal_slippage" if slips else None),
         first.tag("Name", "gene", "transcript_id", "Parent", "ID"),
+        {"flag": ",".join(first.tags["flag"])} if first.tag("flag") else {},
     )

@@ -1,6 +1,7 @@
 """Bringing the CDS locations of any format into the gene record's convention."""
 
 import itertools
+from collections.abc import Iterable
 from dataclasses import replace
 
 from genesuite.errors import InputError
@@ -22,15 +23,26 @@ def unwrap(parts: list[Part], strand: int, sequence: Sequence) -> tuple[Part, ..
     return tuple(result[::strand])
 
 
+def overlapping(parts: Iterable[Part]) -> bool:
+    """Whether parts share more bases than a frameshift could read twice."""
+    return any(before[1] - after[0] > 5 for before, after in itertools.pairwise(sorted(parts)))
+
+
+def describe(gene: Gene, sequence: Sequence) -> str:
+    return f"CDS {gene.name or 'at'} {sequence.name}:{gene.left + 1}-{gene.right}"
+
+
 def fitted(gene: Gene, sequence: Sequence, code: GeneticCode, source: str) -> Gene:
     """Check that a gene lies on its sequence, and add a stop codon that the file left out."""
     size = len(sequence)
-    place = f"{source}: CDS {gene.name or 'at'} {sequence.name}:{gene.left + 1}-{gene.right}"
+    place = f"{source}: {describe(gene, sequence)}"
     if gene.right > (2 * size if sequence.circular else size):
         raise InputError(
             f"{place} runs past the end of a {size}-base sequence; "
             "check that the files belong together, and mark a circular sequence as circular"
         )
+    if overlapping(gene.parts):
+        raise InputError(f"{place} has parts that overlap; give each protein its own ID")
     if gene.length - gene.phase < 3:
         raise InputError(f"{place} is shorter than one codon; remove it")
     steps = (after[0] - before[1] for before, after in itertools.pairwise(sorted(gene.parts)))

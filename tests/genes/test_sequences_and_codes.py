@@ -75,5 +75,16 @@ def test_a_gene_with_a_frameshift_over_the_origin_reads_the_same_on_either_stran
     assert mirror.mirrored(len(ring)) == gene
 
 
+def test_only_a_start_codon_is_read_as_methionine():
+    gene = Gene(1, ((0, 9),))
+    proteins = [gene.protein(Sequence("s", c + "AAATAA"), STANDARD) for c in ("ACG", "GGG")]
+    assert proteins == ["MK", "GK"]
+
+
+def test_an_orf_nearly_as_long_as_its_circle_is_not_open():
+    ring = Sequence("ring", "A" + "CCC" * 32 + "CTA", circular=True)
+    assert not Strand(ring, 1, STANDARD).orfs(30).open_begin.any()
+
+
 def test_phases_follow_the_bases_read():
     assert Gene(-1, ((50, 60), (30, 34), (0, 9)), phase=2).phases() == [2, 1, 0]

@@ -2,14 +2,15 @@ import bz2
 import lzma
 import re
 import warnings
+from dataclasses import replace
 
 import pytest
 
 from genesuite.errors import InputError, InputWarning
 from genesuite.genes.genetic_code import genetic_code
-from genesuite.io.annotations import read_annotations
+from genesuite.io.annotations import read_annotations, read_known
 from genesuite.io.sequences import read_sequences
-from tests.helpers import INPUTS, STANDARD, cases, fasta_records
+from tests.helpers import DATA, HIV, INPUTS, STANDARD, cases, fasta_records
 
 BASE = read_sequences(str(INPUTS / "fasta/base.fa"))
 GENOME = read_sequences(str(INPUTS / "annotation/genome.fa"))
@@ -156,6 +157,41 @@ def test_a_gff_gene_may_pass_the_origin_or_be_split_at_it(saved, rows):
     text = "".join(f"ring\t.\tCDS\t{span}\t.\t-\t0\tID=a\n" for span in rows)
     [found] = read_annotations(saved(text), STANDARD, [expected.sequence])
     assert found.genes[0].parts == expected.genes[0].parts
+
+
+@pytest.mark.parametrize(
+    "tags",
+    [
+        "ID={};Parent=absent;exception=ribosomal slippage",
+        'transcript_id ""; gene_id "g"; protein_id "{}";',
+    ],
+)
+def test_proteins_that_share_a_parent_stay_apart(saved, tags):
+    rows = ("807\t2303", "gag"), ("807\t2102", "pol"), ("2102\t5107", "pol")
+    text = "".join(f"AB253421\t.\tCDS\t{span}\t.\t+\t0\t{tags.format(n)}\n" for span, n in rows)
+    gag, pol = read_annotations(saved(text), STANDARD, [HIV])[0].genes
+    assert (gag.parts, pol.parts) == (((806, 2303),), ((806, 2102), (2101, 5107)))
+    assert pol.frameshift == ("ribosomal_slippage" if "exception" in tags else "unspecified")
+    with pytest.raises(InputError, match="parts that overlap"):
+        read_annotations(saved(text.replace("gag", "pol")), STANDARD, [HIV])
+
+
+def test_known_genes_must_fit_the_sequence():
+    shifted = replace(HIV, letters=HIV.letters[1:])
+    for sequence in shifted, HIV.reverse_complement():
+        with pytest.raises(InputError, match=r"CDS gag AB253421:807-.* inner stop codons"):
+            read_known(str(DATA / "hiv1.gff3"), STANDARD, [sequence])
+
+
+def test_known_genes_keep_their_flags_and_get_one_for_a_stop(saved):
+    text = (DATA / "hiv1.gff3").read_text().replace("Name=vif", "flag=possible_first_exon")
+    stopped = replace(HIV, letters=HIV.letters[:1106] + "TAG" + HIV.letters[1109:])
+    with pytest.warns(InputWarning, match="stop codon lies within CDS gag"):
+        gag, _, vif, *_ = read_known(saved(text), STANDARD, [stopped])[0].genes
+    assert (gag.attributes, vif.attributes) == (
+        {"flag": "inner_stop"},
+        {"flag": "possible_first_exon"},
+    )
 
 
 def test_accessions_match_with_or_without_their_version_but_not_another(saved):

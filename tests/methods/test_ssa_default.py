@@ -30,6 +30,24 @@ def test_hiv_gives_its_seven_unspliced_genes_and_nothing_in_the_ltr():
     assert not any(gene.partial or "flag" in gene.attributes for gene in genes)
 
 
+@pytest.mark.parametrize(("before", "site"), [("GTTT", "TTAAAC"), ("CCCA", "AAAAAC")])
+def test_of_two_overlapping_slippery_sites_the_later_is_used(before, site):
+    genes = genes_of(HIV.letters[:2092] + before + site + HIV.letters[2102:])
+    assert [gene.parts for gene in genes if gene.frameshift] == [GAG_POL]
+
+
+@pytest.mark.parametrize("repeat", [400, 900])
+def test_a_terminal_repeat_that_holds_part_of_a_gene_does_not_cost_the_gene(repeat):
+    letters = HIV.letters[794:2400]  # open from its first base to the stop of gag
+    assert 1509 in [gene.right for gene in genes_of(letters + letters[:repeat])]
+
+
+def test_unknown_bases_over_a_stop_codon_flag_the_gene():
+    genes = genes_of(HIV.letters[:5620] + "N" * 20 + HIV.letters[5640:])
+    vif = next(gene for gene in genes if gene.left == 5051)
+    assert vif.attributes["flag"] == "possible_earlier_stop"
+
+
 def test_the_first_exon_of_tat_is_listed_and_flagged():
     tat = next(g for g in ssa.annotate(HIV).candidates if g.left == 5840)
     assert tat.attributes["flag"] == "possible_first_exon"

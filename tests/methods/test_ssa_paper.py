@@ -94,6 +94,12 @@ def test_the_path_is_forced_through_a_known_gene():
     assert [g.parts for g in forced.genes if g.right == 4691] == [late.parts]
 
 
+def test_a_known_gene_that_cannot_be_forced_is_not_called_again():
+    pol = Gene(1, ((806, 2102), (2101, 5107)))
+    genes = ssa.annotate(HIV, method="paper", known=[pol]).genes
+    assert [gene.parts for gene in genes if gene.right in (2303, 5107)] == [pol.parts]
+
+
 def test_an_ambiguous_stop_still_ends_a_gene():
     assert HIV.letters[2300:2303] == "TAA"
     blurred = Sequence("s", HIV.letters[:2302] + "R" + HIV.letters[2303:])

@@ -169,7 +169,8 @@ partial
     The start or the stop codon is missing.
 flag
     This is probably not a whole gene: ``possible_readthrough_stop``,
-    ``possible_readthrough_extension``, ``possible_first_exon`` or ``start_unknown``.
+    ``possible_readthrough_extension``, ``possible_first_exon``,
+    ``possible_earlier_stop``, ``inner_stop`` or ``start_unknown``.
 
 **Limits**
 

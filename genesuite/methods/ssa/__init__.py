@@ -29,7 +29,12 @@ def annotate(
     if not len(sequence):
         raise ValueError(f"{sequence.name} has no bases")
     code = genetic_code(table)
-    given = tuple(replace(gene, probability=1.0).noting(known="true") for gene in known)
+    given = tuple(
+        replace(gene, probability=1.0, partial_start=gene.partial_start or gene.phase > 0).noting(
+            known="true"
+        )
+        for gene in known
+    )
     if method == "paper":
         return paper.annotate(sequence, code, given)
     if method == "default":

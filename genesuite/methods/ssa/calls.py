@@ -13,6 +13,7 @@ from genesuite.methods.ssa.signals import donor_strength
 CALLED = 0.5  # an ORF is a gene if that is more likely than not
 LISTED = 0.001  # and otherwise a candidate, from this probability
 READTHROUGH_FLAGGED = 0.1  # a warning costs less than a false stop
+RUN_ON = 180  # a gene whose stop is unreadable seldom runs on for more bases than this
 # A first exon that passes for a short gene usually ends at a donor, GURAGU, which spells a stop.
 EXON_LENGTH, DONOR_BITS = 450, 5.0
 
@@ -120,6 +121,13 @@ class _Caller:
             notes["readthrough_probability"] = f"{self.read_through[orf]:.3f}"
         if gene.length <= EXON_LENGTH and not gene.partial and self.ends_at_donor[orf]:
             flags.append("possible_first_exon")
+        end = int(self.orfs.end[orf])
+        tail = self.strand.letters[
+            end - min(RUN_ON, (gene.parts[-1][1] - gene.parts[-1][0]) // 3 * 3) : end - 3
+        ]
+        if not gene.partial_end and tail.strip("ACGT"):
+            codons = (tail[i : i + 3] for i in range(0, len(tail), 3))
+            flags += ["possible_earlier_stop"] * any(map(self.strand.code.may_stop, codons))
         return gene.noting(flag=",".join(flags), **notes) if flags else gene
 
 

@@ -40,18 +40,21 @@ class Entries:
 def find_orfs(strand: Strand) -> Orfs:
     """The ORFs worth weighing.
 
-    One that a sequence end cuts off, and whose bases recur at the other end, is no gene but
-    a copy in a terminal repeat: the end of nef in the 5' LTR of a provirus, say.
+    One that a sequence end cuts off, and that recurs whole at the other end, is no gene but a
+    copy in a terminal repeat: the end of nef in the 5' LTR of a provirus, say.
     """
     orfs = strand.orfs(SHORTEST)
     keep = np.ones(len(orfs), dtype=bool)
-    for orf in np.flatnonzero((orfs.begin < 3) | (orfs.end > strand.size - 3)):
-        if not strand.circular and (orfs.open_begin[orf] or orfs.open_end[orf]):
-            begin, end, letters = orfs.begin[orf], orfs.end[orf], strand.letters
-            far_end = letters[end:][-LONGEST_REPEAT:] + " " + letters[:begin][:LONGEST_REPEAT]
-            probes = [letters[i : i + 16] for i in np.linspace(begin, end - 16, 10, dtype=int)]
-            keep[orf] = sum(probe in far_end for probe in probes) < 5
-    return orfs[keep]
+    letters, at_an_end = strand.letters, (orfs.begin < 3) | (orfs.end > strand.size - 3)
+    for orf in np.flatnonzero(at_an_end & (orfs.open_begin != orfs.open_end)):
+        begin, end = orfs.begin[orf], orfs.end[orf]
+        # A repeat begins at the cut, so it holds the whole ORF if it holds the uncut end.
+        if orfs.open_begin[orf]:
+            uncut, far_end = letters[end - 80 : end], letters[end:][-LONGEST_REPEAT:]
+        else:
+            uncut, far_end = letters[begin : begin + 80], letters[:begin][:LONGEST_REPEAT]
+        keep[orf] = sum(uncut[i : i + 16] in far_end for i in range(0, 80, 16)) < 3
+    return orfs if strand.circular else orfs[keep]
 
 
 def find_entries(strand: Strand, orfs: Orfs) -> Entries:

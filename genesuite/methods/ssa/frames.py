@@ -36,7 +36,7 @@ def annotation_of(
     frames: dict[int, Track] = {}
     numbers: list[int] = []
     for sign, track in tracks.items():
-        step = np.searchsorted(track.edges, edges[:-1], side="right") - 1
+        step = track.step_at(edges[:-1])
         states = strands[sign].called[::sign][step]
         noncoding *= track.values[step, 0]
         agreement *= track.values[step, states]

@@ -179,14 +179,16 @@ def annotate(sequence: Sequence, code: GeneticCode, known: tuple[Gene, ...]) -> 
         posterior[start:end] = hmm.posteriors(GRAPH, trained, codes[start:end])
 
     genes, by_frames = _decode(strand, path, posterior)
-    stops = {gene.right for gene in forced}
+    taken = np.zeros(strand.size, dtype=bool)  # where the codons of known genes begin
+    for gene in known:
+        taken[gene.positions(strand.size)[::3]] |= gene.strand > 0
     details = {
         "tau": round(training.parameters.tau, 4),
         "log_likelihood": round(training.log_likelihoods[-1], 2),
         "rounds": len(training.log_likelihoods),
         "converged": training.converged,
     }
-    genes = [*known, *(gene for gene in genes if gene.right not in stops)]
+    genes = [*known, *(gene for gene in genes if not taken[gene.left : gene.right : 3].any())]
     return annotation_of(sequence, code, in_order(genes), (), {1: by_frames}, details)
 
 

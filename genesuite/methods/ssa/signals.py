@@ -23,9 +23,14 @@ _YYY = _words("AAA", "TTT")
 
 
 def slippery_sites(strand: Strand) -> Ints:
-    """The position of each Z: the base that a -1 frameshift reads twice."""
+    """The position of each Z: the base that a -1 frameshift reads twice.
+
+    The XXY YYZ of one site can spell a second site a codon earlier (G UUU UUA AAC in SARS-CoV-2).
+    Ribosomes slip at the later one, unless its Z is G.
+    """
     codons = strand.codons
     found = _XXX[codons[:-6]] & _YYY[codons[3:-3]] & (strand.bases[6:] != N)
+    found[:-3] &= ~(found[3:] & (strand.bases[9:] != G))
     return np.flatnonzero(found) + 6
 
 
