@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize
 
+from benchmarks.optimise import minimise
 from benchmarks.rna_viruses import CODE, Genome, fragment, read_genomes
 from genesuite import hmm
 from genesuite.arrays import Bools, Floats, Ints
@@ -200,28 +200,10 @@ def joined(examples: list[Example]) -> list[Example]:
 def fit_weights(examples: list[Example]) -> Floats:
     def loss(weights: Floats) -> tuple[float, Floats]:
         losses, gradients = zip(*(example.loss(weights) for example in examples), strict=True)
-        return sum(losses) + PRIOR * weights @ weights / 2, sum(gradients) + PRIOR * weights
+        return sum(losses), sum(gradients)
 
-    def descend(origin: Floats, axes: Floats, rounds: int) -> tuple[Floats, bool]:
-        def along_axes(point: Floats) -> tuple[float, Floats]:
-            value, gradient = loss(origin + axes @ point)
-            return value, gradient @ axes
-
-        options = {"maxiter": rounds, "maxcor": 30, "ftol": 1e-8}
-        found = minimize(along_axes, 0 * origin, jac=True, method="L-BFGS-B", options=options)
-        return origin + axes @ found.x, found.success
-
-    # A short rough descent, then one along axes that the curvature there makes round.
-    weights, _ = descend(np.zeros(len(PRIOR)), np.diag(0.2 / PRIOR.clip(1)), 25)
-    gradient = loss(weights)[1]
-    curvature = np.array(
-        [(loss(weights + 1e-5 * e)[1] - gradient) / 1e-5 for e in np.eye(len(PRIOR))]
-    )
-    values, vectors = np.linalg.eigh((curvature + curvature.T) / 2)
-    weights, converged = descend(weights, vectors / np.sqrt(abs(values).clip(0.1)), 200)
-    if not converged:
-        raise RuntimeError("the weights did not converge")
-    return weights
+    # The curvature far from the optimum is a poor guide, so get near it first.
+    return minimise(loss, minimise(loss, np.zeros(len(PRIOR)), PRIOR, 1e-3), PRIOR, 1e-7)
 
 
 def to_file(fitted: model.Model) -> bytes:

@@ -58,6 +58,7 @@ def write_annotations(
     program: str,
     annotations: list["Annotation"],
     options: Mapping[str, object],
+    findings: Mapping[str, object],
     **own: Writer,
 ) -> str:
     """Write every output that was asked for, and return the two-line summary."""
@@ -74,7 +75,7 @@ def write_annotations(
         "bigwig": bigwig.format_bigwig,
         "plot": lambda found: plot.format_plot(found, picture),
         "summary": lambda found: summary.format_summary(
-            program, options, totals=totals, sequences=summary.by_sequence(found)
+            program, options, **findings, totals=totals, sequences=summary.by_sequence(found)
         ),
         **own,
     }

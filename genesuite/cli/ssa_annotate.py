@@ -71,7 +71,13 @@ def run(args: argparse.Namespace) -> str:
     used = {"method": args.method, "genetic_code": args.genetic_code, "circular": args.circular}
     used |= {"known": bool(args.known), "model": "given" if args.model else "shipped"}
     return gene_outputs.write_annotations(
-        args, PROGRAM, found, used, candidates=table.format_candidates, regions=table.format_regions
+        args,
+        PROGRAM,
+        found,
+        used,
+        {},
+        candidates=table.format_candidates,
+        regions=table.format_regions,
     )
 
 

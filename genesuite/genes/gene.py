@@ -34,11 +34,11 @@ class Gene:
 
     @property
     def left(self) -> int:
-        return min(start for start, _ in self.parts)
+        return min(self.parts)[0]
 
     @property
     def right(self) -> int:
-        return max(end for _, end in self.parts)
+        return max([end for _, end in self.parts])
 
     @property
     def length(self) -> int:
@@ -112,6 +112,18 @@ class Region:
     mean_posterior: float  # of exactly these frames coding
 
 
+@dataclass(frozen=True)
+class Site:
+    """A suspected frameshift: the stretch in which it lies, and the likeliest base."""
+
+    start: int
+    end: int
+    best: int
+    strand: int
+    kind: str
+    probability: float | None
+
+
 @dataclass(frozen=True, eq=False)
 class Annotation:
     sequence: Sequence
@@ -122,6 +134,7 @@ class Annotation:
     frames: Mapping[int, Track] = field(default_factory=dict)  # the same for each frame
     regions: tuple[Region, ...] = ()
     details: Mapping[str, object] = field(default_factory=dict)  # for the summary
+    sites: tuple[Site, ...] = ()
 
     def named_genes(self) -> Iterator[tuple[str, Gene]]:
         """Each gene with the ID that all outputs give it.

@@ -1,32 +1,70 @@
-"""The one way to declare a kernel."""
+"""The one way to declare a kernel, and the one place that decides how it is compiled.
 
+Installing the package compiles all kernels into `genesuite._kernels`, so that a run need not
+even import numba. Where that module is missing or was built from other source, numba compiles
+each kernel when it is first called.
+"""
+
+import hashlib
+import importlib
+import inspect
+import re
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
+from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar, cast
+
+import numpy as np
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
+PACKAGE = Path(__file__).parent.parent
+
 
 class Kernel(Generic[P, R]):
-    """A function that numba compiles when it is first called, so unused ones cost nothing."""
-
     def __init__(self, function: Callable[P, R], signature: str) -> None:
         self.function, self.signature = function, signature
+        declared = re.findall(r"(\w\d)(\[[^\]]*\])?", signature.partition("(")[2])
+        self.arrays = {
+            n: (np.dtype(t), axes.count(",") + 1) for n, (t, axes) in enumerate(declared) if axes
+        }
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        return cast(R, self.compiled(*args, **kwargs))
+        # Prebuilt code would read any array as if it were the declared one.
+        for n, declared in self.arrays.items():
+            array = cast(np.ndarray, args[n])
+            if (array.dtype, array.ndim) != declared or not array.flags.c_contiguous:
+                raise TypeError(
+                    f"argument {n} of {self.function.__name__} must fit {self.signature}"
+                )
+        return cast(R, self._code(*args, **kwargs))
 
     @cached_property
-    def compiled(self) -> Any:
-        import numba
-
-        njit = partial(numba.njit, self.signature, nogil=True, error_model="numpy")
+    def _code(self) -> Any:
         try:
-            return njit(cache=True)(self.function)
+            return getattr(importlib.import_module("genesuite._kernels"), self.symbol)
+        except (ImportError, AttributeError):
+            return self.jitted
+
+    @property
+    def symbol(self) -> str:
+        module = self.function.__module__.rpartition(".")[2]
+        return f"{module}_{self.function.__name__}_{_fingerprint()}"
+
+    @cached_property
+    def jitted(self) -> Any:
+        try:
+            return self.njit(cache=True)
         except (RuntimeError, OSError):
             # Nowhere to keep the cache, as with a read-only install and an unwritable HOME.
-            return njit(cache=False)(self.function)
+            return self.njit(cache=False)
+
+    def njit(self, cache: bool) -> Any:
+        import numba
+
+        compiler = partial(numba.njit, self.signature, nogil=True, error_model="numpy")
+        return compiler(cache=cache)(self.function)
 
 
 def kernel(signature: str) -> Callable[[Callable[P, R]], Kernel[P, R]]:
@@ -36,3 +74,43 @@ def kernel(signature: str) -> Callable[[Callable[P, R]], Kernel[P, R]]:
     never raise. There is no `fastmath`, which would assume that no weight is -inf.
     """
     return lambda function: Kernel(function, signature)
+
+
+@cache
+def _fingerprint() -> str:
+    """Of all source files, since kernels take constants from other modules."""
+    sources = (path.read_bytes() for path in sorted(PACKAGE.rglob("*.py")))
+    return hashlib.sha256(b"".join(sources)).hexdigest()[:16]
+
+
+def build_kernels(output: Path) -> None:
+    """Compile every kernel into an extension module. setup.py calls this."""
+    from numba import types
+
+    compiler = importlib.import_module("numba.pycc").CC("_kernels")
+    compiler.output_dir, compiler.output_file = str(output.parent), output.name
+    gil = {
+        "release": types.ExternalFunction("PyEval_SaveThread", types.voidptr()),
+        "acquire": types.ExternalFunction("PyEval_RestoreThread", types.void(types.voidptr)),
+    }
+    for path in sorted(PACKAGE.rglob("*.py")):
+        if not re.search(r"^@kernel\(", path.read_text(encoding="utf-8"), re.MULTILINE):
+            continue
+        module = ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
+        for found in vars(importlib.import_module(module)).values():
+            if isinstance(found, Kernel) and found.function.__module__ == module:
+                # An exported function keeps the GIL unless it lets go of it itself.
+                names = ", ".join(inspect.signature(found.function).parameters)
+                scope: dict[str, Any] = {
+                    "inner": found.njit(cache=False),
+                    "__name__": module,
+                    **gil,
+                }
+                exec(
+                    f"def {found.symbol}({names}):\n"
+                    f"    thread = release(); result = inner({names}); acquire(thread)\n"
+                    "    return result",
+                    scope,
+                )
+                compiler.export(found.symbol, found.signature)(scope[found.symbol])
+    compiler.compile()

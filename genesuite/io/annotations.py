@@ -17,15 +17,21 @@ from genesuite.io.text import label, read_lines
 
 
 def read_annotations(
-    path: str, code: GeneticCode, sequences: list[Sequence] | None = None, circular: bool = False
+    path: str,
+    code: GeneticCode,
+    sequences: list[Sequence] | None = None,
+    circular: bool = False,
+    prefer_own: bool = False,
 ) -> list[Annotation]:
     """Return an annotation for each sequence; without `sequences`, for those in the file itself.
 
     A sequence comes back circular if it was given so, the file says so, or `circular` is true.
+    With `prefer_own`, a GenBank file's sequences are used whatever is given.
     """
     lines, source = read_lines(path), label(path)
     file = GenbankFile(lines, source) if is_genbank(lines) else GffFile(lines, source)
-    sequences = sequences or checked(file.sequences(), source)
+    if not sequences or (prefer_own and isinstance(file, GenbankFile)):
+        sequences = checked(file.sequences(), source)
     names = _match(file.names(), sequences, source)
     annotations = []
     for sequence in sequences:
@@ -42,7 +48,7 @@ def read_annotations(
 
 
 def read_known(path: str, code: GeneticCode, sequences: list[Sequence]) -> list[Annotation]:
-    """Read genes that will be trusted. One or two inner stops may be read through, and are flagged."""
+    """Read genes that will be trusted. Up to two inner stops may be read through: flag them."""
     annotations, flagged = [], []
     for annotation in read_annotations(path, code, sequences):
         genes = []

@@ -36,3 +36,14 @@ def _blocks(gene: Gene, size: int) -> Iterator[list[Part]]:
                 reached = end
         if blocks:
             yield blocks
+
+
+def format_sites(annotations: Iterable[Annotation]) -> bytes:
+    """BED8: the stretch in which a frameshift lies, with its likeliest base as the thick part."""
+    lines = []
+    for annotation in annotations:
+        for site in annotation.sites:
+            score, strand = round(1000 * (site.probability or 0)), "+" if site.strand > 0 else "-"
+            fields = site.start, site.end, site.kind, score, strand, site.best, site.best + 1
+            lines.append("\t".join(map(str, (annotation.sequence.name, *fields))))
+    return to_bytes(lines)

@@ -15,10 +15,9 @@ _CIRCULAR = re.compile(r"\[topology=circular\]|\bcircular=true\b", re.IGNORECASE
 
 def parse_fasta(lines: list[str], source: str) -> Iterator[Sequence]:
     # Files that were joined end to end keep their byte-order marks.
-    lines = [line.lstrip("\ufeff \t") for line in lines]
-    headers = [number for number, line in enumerate(lines) if line.startswith(">")]
+    headers = [n for n, x in enumerate(lines) if ">" in x and x.lstrip("\ufeff \t")[0] == ">"]
     for start, end in zip(headers, [*headers[1:], len(lines)], strict=True):
-        words = lines[start][1:].split()
+        words = lines[start].partition(">")[2].split()
         if not words:
             raise InputError(f"{source}, line {start + 1}: the header is empty; add an id after >")
         place = f"{source}: record {words[0]} (line {start + 1})"

@@ -71,7 +71,7 @@ class GffFile:
             own = row.tag("transcript_id", "ID", "Parent", "gene_id") or f"line {row.number}"
             for key in keys or [own]:
                 groups[row.seqid, f"{row.tag('gene_id')} {key}", row.strand].append(row)
-        result = defaultdict(list)
+        result: dict[str, list[list[Row]]] = defaultdict(list)
         for (seqid, _, _), rows in groups.items():
             pseudo = any(row.tag("pseudo") == "true" or "pseudogene" in row.tags for row in rows)
             if not pseudo and any(row.kind == "CDS" for row in rows):

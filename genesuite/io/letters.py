@@ -8,6 +8,7 @@ from genesuite.genes.sequence import LETTERS
 _LAYOUT = str.maketrans("", "", string.digits + string.whitespace + "\N{NO-BREAK SPACE}")
 _GAP_MARKS = "-.~"
 _UNKNOWN = str.maketrans(dict.fromkeys(_GAP_MARKS + "X?", "N"))
+_PLAIN = str.maketrans("", "", "ACGTUN")
 _VALID = str.maketrans("", "", LETTERS + "U")
 _RESIDUES = set(string.ascii_uppercase + "*")
 
@@ -15,16 +16,16 @@ _RESIDUES = set(string.ascii_uppercase + "*")
 def clean_letters(text: str, place: str) -> str:
     """Drop spaces and position numbers, make unknown bases N, and refuse what is not DNA or RNA."""
     given = text.translate(_LAYOUT).upper()
-    letters = given.translate(_UNKNOWN)
-    other = letters.translate(_VALID)
-    plain = sum(map(letters.count, "ACGTUN"))
+    letters, rest = given.translate(_UNKNOWN), given.translate(_PLAIN)
+    unusual = rest.translate(_UNKNOWN).translate(_PLAIN)
+    other, plain = unusual.translate(_VALID), len(letters) - len(unusual)
     if plain < 0.6 * len(letters) and set(other) <= _RESIDUES and (other or len(letters) > 50):
         raise InputError(f"{place} is a protein sequence, but nucleotides are needed")
     if other:
         cure = "begin each header on a line of its own" if ">" in other else "remove it or use N"
         position = letters.index(other[0]) + 1
         raise InputError(f"{place} has {other[0]!r}, not a nucleotide, at base {position}; {cure}")
-    if marks := sum(map(given.count, _GAP_MARKS)):
+    if marks := sum(map(rest.count, _GAP_MARKS)):
         warn(
             f"{place} has {marks} gap characters, which count as unknown bases; "
             "if they come from an alignment, remove them first"

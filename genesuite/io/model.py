@@ -1,6 +1,7 @@
 """Model files: JSON that names its tool and its format version."""
 
 import json
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
@@ -12,8 +13,10 @@ Model = TypeVar("Model")
 
 
 def format_model(tool: str, format_version: int, parameters: Mapping[str, object]) -> bytes:
+    """Each row of numbers takes one line."""
     head = {"tool": tool, "format_version": format_version, "written_by": __version__}
-    return to_bytes([json.dumps({**head, "parameters": parameters}, indent=1)])
+    text = json.dumps({**head, "parameters": parameters}, indent=1)
+    return to_bytes([re.sub(r"\[[^\[\]{}\"]*\]", lambda row: "".join(row[0].split()), text)])
 
 
 def read_model(

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from matplotlib.artist import Artist
     from matplotlib.axes import Axes
 
-MOST_SEQUENCES = 20
+MOST_SEQUENCES, MOST_BASES = 20, 60_000
 COLOURS = {"gene": "#0072b2", "flagged": "#e69f00", "known": "#555555"}
 SHADE, JOIN = "#c6dbef", "#d55e00"
 OPEN_END: dict[str, Any] = {"marker": "o", "color": "black", "markerfacecolor": "white", "ms": 4}
@@ -62,16 +62,19 @@ def _kind(gene: Gene) -> str:
 
 def _draw(axes: "Axes", annotation: Annotation, rows: list[int]) -> None:
     size = len(annotation.sequence)
+    shown = min(size, MOST_BASES)
     floor = {frame: len(rows) - 1 - row for row, frame in enumerate(rows)}
     for frame, y in floor.items():
         axes.axhline(y, color="#bbbbbb", linewidth=0.5)
         if track := annotation.frames.get(frame):
             level = track.values.round(2)
-            steps = np.flatnonzero(np.diff(level, prepend=-1))
-            edges = np.append(track.edges[steps], size)
+            steps = np.flatnonzero((np.diff(level, prepend=-1) != 0) & (track.edges[:-1] < shown))
+            edges = np.append(track.edges[steps], shown)
             axes.stairs(y + CURVE * level[steps], edges, baseline=y, fill=True, color=SHADE)
     labels = []
     for number, gene in enumerate(annotation.genes, 1):
+        if gene.left >= shown and gene.right <= size:
+            continue
         pieces = _pieces(gene, size)
         _draw_gene(axes, gene, pieces, floor, size)
         text = _plain(gene.name) if gene.name and len(gene.name) < 12 else f"g{number}"
@@ -88,12 +91,15 @@ def _draw(axes: "Axes", annotation: Annotation, rows: list[int]) -> None:
         bounds = [0, *(region.end for region in annotation.regions)]
         axes.plot(bounds, [-0.2] * len(bounds), "|-", color="black", linewidth=0.6, markersize=5)
         labels += [(r.start, r.end, -0.48, f"{r.mean_posterior:.2f}") for r in annotation.regions]
-    _write_labels(axes, labels, size)
+    _write_labels(
+        axes, [(a, min(b, shown), y, text) for a, b, y, text in labels if a < shown], shown
+    )
 
     shape = "circular" if annotation.sequence.circular else "linear"
     title = f"{_plain(annotation.sequence.name)} ({size:,} nt, {shape})"
+    title += f": the first {shown:,} nt" if shown < size else ""
     axes.set_title(title, loc="left", parse_math=False)
-    axes.set(xlim=(0, size), ylim=(-0.6, len(rows)), xlabel="position (nt)", ylabel="frame")
+    axes.set(xlim=(0, shown), ylim=(-0.6, len(rows)), xlabel="position (nt)", ylabel="frame")
     axes.set_yticks(list(ticks), ticks.values())
     axes.tick_params(axis="y", length=0)
     axes.spines[["top", "right", "left"]].set_visible(False)
@@ -113,7 +119,7 @@ def _draw_gene(
             axes.plot(x, middles[step : step + 2], dashes, color=colour, linewidth=1.2)
     for is_partial, end in (gene.partial_start, 0), (gene.partial_end, -1):
         if is_partial:
-            axes.plot(spans[end][end], middles[end], **OPEN_END, clip_on=False)
+            axes.plot(spans[end][end], middles[end], **OPEN_END, clip_on=size > MOST_BASES)
 
 
 def _write_labels(axes: "Axes", labels: list[tuple[int, int, float, str]], size: int) -> None:

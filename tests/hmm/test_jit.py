@@ -12,7 +12,7 @@ import numpy as np
 from genesuite import hmm
 graph = hmm.Graph.of([(0, 0)], [1], [1])
 print(hmm.viterbi(graph, np.array([[-2.0]]), np.zeros(3, dtype=int)).log_score)
-print(hmm.kernels.best_scores.compiled.stats.cache_path)
+print(hmm.kernels.best_scores.jitted.stats.cache_path)
 """
 
 
@@ -20,7 +20,7 @@ def test_kernels_run_where_no_cache_can_be_written(tmp_path):
     """Files stand where the cache folders would go, which stops root too."""
     copy = tmp_path / "genesuite"
     shutil.copytree(
-        Path(genesuite.__file__).parent, copy, ignore=shutil.ignore_patterns("__pycache__")
+        Path(genesuite.__file__).parent, copy, ignore=shutil.ignore_patterns("__pycache__", "*.so")
     )
     (copy / "hmm" / "__pycache__").touch()
     (tmp_path / "home").touch()
@@ -34,5 +34,5 @@ def test_kernels_run_where_no_cache_can_be_written(tmp_path):
 
 def test_kernels_have_one_signature_and_release_the_gil():
     for kernel in kernels.forward, kernels.backward, kernels.best_scores, kernels.trace_back:
-        assert len(kernel.compiled.signatures) == 1
-        assert kernel.compiled.targetoptions["nogil"]
+        assert len(kernel.jitted.signatures) == 1
+        assert kernel.jitted.targetoptions["nogil"]

@@ -11,6 +11,7 @@ import numpy as np
 
 from genesuite.arrays import Bases, Bools
 from genesuite.genes.gene import Annotation, Gene
+from genesuite.methods.evaluate.krogh import CLASSES, krogh_classes
 
 FORWARD_SLOTS, REVERSE_SLOTS = 0b000111, 0b111000
 
@@ -33,6 +34,7 @@ def compare(reference: Annotation, predicted: Annotation) -> Counter[str]:
         proteins_right=len(right),
         genes_exact=len({stop for stop, _, _ in right}),
     )
+    counts.update(krogh_classes(reference, predicted))
     return counts
 
 
@@ -54,6 +56,7 @@ def scores(counts: Iterable[Counter[str]]) -> dict[str, float | None]:
         ("stop_precision", "stops_right", "stops_called"),
         ("exact_recall", "genes_exact", "genes"),
         ("exact_precision", "proteins_right", "proteins_called"),
+        *((name, name, "genes") for name in CLASSES),
     ):
         result[name] = total[part] / total[whole] if total[whole] else None
         level, _, measure = name.partition("_")

@@ -1,0 +1,173 @@
+"""Find genes in a bacterial or archaeal assembly, reading through its indels."""
+
+import argparse
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from genesuite.cli import gene_outputs, options
+from genesuite.cli.running import run_command
+from genesuite.errors import InputError, UsageError, warn
+
+if TYPE_CHECKING:
+    from genesuite.genes.sequence import Sequence as Contig
+    from genesuite.methods.ecoli import Model, Outcome, PaperModel
+    from genesuite.methods.ecoli.paper_model import Intergenic
+
+PROGRAM = "ecoli-hmm"
+UNUSUAL_LENGTH, MAX_LENGTH = 20_000_000, 100_000_000
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = options.new_parser(PROGRAM, __doc__)
+    parser.add_argument("genome", metavar="GENOME", help="FASTA or GenBank; - is standard input")
+    options.add_method(parser, "Krogh, Mian & Haussler (1994)")
+    options.add_sequence_options(parser, code=None)
+    parser.add_argument(
+        "--min-length",
+        type=options.at_least(30),
+        default=60,
+        metavar="N",
+        help="bases in the shortest gene, with its stop codon (default: 60)",
+    )
+    parser.add_argument(
+        "--indel-rate",
+        type=_rate,
+        metavar="RATE",
+        help="indels per base; 0 repairs nothing (default: estimated)",
+    )
+    parser.add_argument("--model", metavar="JSON", help="use a saved model and do not train")
+    options.add_threads(parser)
+    options.add_quiet(parser)
+    paper = parser.add_argument_group("for --method paper")
+    paper.add_argument(
+        "--train",
+        metavar="ANNOTATION",
+        help="GFF3 or GTF for part of the genome, or any GenBank file (default: an E. coli model)",
+    )
+    paper.add_argument("--intergenic", choices=("complex", "simple"), help="default: complex")
+    gene_outputs.add_outputs(
+        parser,
+        genbank="the sequences with their genes, as GenBank",
+        indels="suspected indels as BED",
+        save_model="the trained model as JSON",
+    )
+    parser.set_defaults(run=run)
+    return parser
+
+
+def _rate(text: str) -> float:
+    try:
+        if 0 <= float(text) <= 0.02:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"needs a number from 0 to 0.02, not {text!r}")
+
+
+def run(args: argparse.Namespace) -> str:
+    if args.method == "default" and (args.train or args.intergenic):
+        raise UsageError("--train and --intergenic need --method paper; the default trains itself")
+    if args.method == "paper" and args.indel_rate is not None:
+        raise UsageError("--indel-rate needs the default method")
+    if args.model and (args.train or args.intergenic):
+        raise UsageError("--model cannot be used with --train or --intergenic")
+    gene_outputs.check_outputs(args, args.genome, args.train, args.model)
+    if args.genetic_code is not None:
+        options.chosen_code(args.genetic_code)
+    sequences = _read_assembly(args)
+
+    from genesuite.io import bed, genbank_writer
+    from genesuite.io.model import format_model
+    from genesuite.methods import ecoli
+
+    model = _read_model(args) if args.model else None
+    shared = {"shortest": args.min_length, "tracks": bool(args.bigwig or args.plot)}
+    if isinstance(model, ecoli.PaperModel):
+        outcome = ecoli.annotate_paper(sequences, model, **shared)
+    elif args.method == "paper":
+        outcome = ecoli.annotate_paper(sequences, _paper_model(args, sequences), **shared)
+    else:
+        chosen = {"table": args.genetic_code, "indel_rate": args.indel_rate}
+        outcome = ecoli.annotate(sequences, model=model, **chosen, **shared)
+        if outcome.model.genetic_code == 4 and not (args.genetic_code or model):
+            warn(
+                "TGA is read through, so genetic code 4 (tryptophan) was chosen; "
+                "table 25 (glycine) fits too, and --genetic-code 25 selects it"
+            )
+    names = "method", "genetic_code", "circular", "min_length", "indel_rate", "intergenic"
+    summary = gene_outputs.write_annotations(
+        args,
+        PROGRAM,
+        outcome.annotations,
+        {name: getattr(args, name) for name in names} | {"model": bool(args.model)},
+        _findings(outcome),
+        genbank=lambda found: genbank_writer.format_genbank(found, PROGRAM),
+        indels=bed.format_sites,
+        save_model=lambda _: format_model(PROGRAM, ecoli.FORMAT_VERSION, outcome.model.to_json()),
+    )
+    if outcome.indel_rate is None:
+        return summary
+    action = "repaired" if outcome.repaired else "not repaired"
+    return f"{summary}; about {1e6 * outcome.indel_rate:,.0f} indels per Mb, {action}"
+
+
+def _findings(outcome: "Outcome") -> dict[str, object]:
+    return {
+        "genetic_code": outcome.model.genetic_code,
+        "indel_rate": None if outcome.indel_rate is None else float(f"{outcome.indel_rate:.3g}"),
+        "indels_repaired": outcome.repaired,
+    }
+
+
+def _read_assembly(args: argparse.Namespace) -> list["Contig"]:
+    from genesuite.io.sequences import read_sequences
+    from genesuite.io.text import label
+
+    sequences = read_sequences(args.genome, args.circular)
+    size, source = sum(map(len, sequences)), label(args.genome)
+    if size > MAX_LENGTH:
+        raise InputError(
+            f"{source}: {size:,} bases are too many for one bacterium or archaeon; "
+            "give each genome or bin a run of its own"
+        )
+    if size > UNUSUAL_LENGTH:
+        warn(f"{source}: larger than any bacterium; a mixture or a eukaryote gives poor calls")
+    return sequences
+
+
+def _read_model(args: argparse.Namespace) -> "Model | PaperModel":
+    from genesuite.io.model import read_model
+    from genesuite.methods import ecoli
+
+    model = read_model(args.model, PROGRAM, ecoli.FORMAT_VERSION, ecoli.model_from_json)
+    method = "paper" if isinstance(model, ecoli.PaperModel) else "default"
+    if method != args.method:
+        raise InputError(f"{args.model}: was saved with --method {method}; use that method")
+    if args.genetic_code not in (None, model.genetic_code):
+        raise InputError(
+            f"{args.model}: is for genetic code {model.genetic_code}; leave out --genetic-code"
+        )
+    return model
+
+
+def _paper_model(args: argparse.Namespace, sequences: list["Contig"]) -> "PaperModel":
+    from dataclasses import replace
+
+    from genesuite.genes.genetic_code import genetic_code
+    from genesuite.io.annotations import read_annotations
+    from genesuite.io.text import label
+    from genesuite.methods import ecoli
+
+    code = genetic_code(args.genetic_code or 11)
+    intergenic: Intergenic = args.intergenic or "complex"
+    if not args.train:
+        return replace(ecoli.shipped_paper_model(intergenic), genetic_code=code.table)
+    annotations = read_annotations(args.train, code, sequences, prefer_own=True)
+    try:
+        return ecoli.train_paper(annotations, intergenic)
+    except InputError as error:
+        raise InputError(f"{label(args.train)}: {error}") from None
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return run_command(build_parser(), argv)

@@ -1,0 +1,104 @@
+"""Genes of bacteria and archaea, read through indels, after Krogh, Mian & Haussler (1994)."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from genesuite.arrays import Floats, Ints
+from genesuite.genes.gene import Annotation, in_order
+from genesuite.genes.genetic_code import genetic_code
+from genesuite.genes.sequence import Sequence
+from genesuite.methods.ecoli import calls, paper, paths
+from genesuite.methods.ecoli.assembly import Assembly
+from genesuite.methods.ecoli.default import Parser
+from genesuite.methods.ecoli.model import FORMAT_VERSION, Model, Shipped, shipped_parameters
+from genesuite.methods.ecoli.paper_model import PaperModel, shipped_paper_model, train_paper
+from genesuite.methods.ecoli.tracks import coding_tracks, codon_runs
+
+__all__ = [
+    "FORMAT_VERSION",
+    "Model",
+    "Outcome",
+    "PaperModel",
+    "annotate",
+    "annotate_paper",
+    "model_from_json",
+    "shipped_paper_model",
+    "train_paper",
+]
+
+SHORTEST = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    annotations: list[Annotation]  # one for each sequence
+    model: Model | PaperModel
+    indel_rate: float | None  # per coding base; the paper's method has no estimate
+    repaired: bool  # whether genes were read through their indels
+
+
+def annotate(
+    sequences: list[Sequence],
+    *,
+    table: int | None = None,
+    model: Model | None = None,
+    shortest: int = SHORTEST,
+    indel_rate: float | None = None,
+    tracks: bool = False,
+    shipped: Shipped | None = None,
+) -> Outcome:
+    """Find the genes of one assembly, training on it unless a model is given.
+
+    Without `table`, the genetic code is 11, or 4 if TGA is read through. `indel_rate` overrules
+    the estimate, and 0 repairs nothing. `tracks` adds the posteriors to the annotations.
+    """
+    shipped = model.shipped if model else shipped or shipped_parameters()
+    code = genetic_code(model.genetic_code if model else table or 11)
+    parser = Parser(Assembly(sequences, code), shipped)
+    if model is None:
+        seed = parser.seed()
+        if table is None and parser.reads_through_tga(seed):
+            del parser
+            parser = Parser(Assembly(sequences, genetic_code(4)), shipped)
+            seed = parser.seed()
+        model = parser.train(seed)
+    result = parser.apply(model, shortest, indel_rate)
+    pieces, likely = result.genes.pieces, result.genes.posterior > 1e-3
+    stretches = pieces.begin[likely], pieces.end[likely], result.genes.posterior[likely]
+    found = calls.call_genes(result), calls.suspect_sites(result.linked)
+    annotations = _annotations(parser.assembly, *found, shortest, stretches if tracks else None)
+    return Outcome(annotations, model, result.rate, result.repaired)
+
+
+def annotate_paper(
+    sequences: list[Sequence], model: PaperModel, *, shortest: int = SHORTEST, tracks: bool = False
+) -> Outcome:
+    """Find genes with the published method, and a model from `train_paper` or the shipped one."""
+    assembly = Assembly(sequences, genetic_code(model.genetic_code))
+    found, at_codon_end = paper.find_genes(assembly, model)
+    indels = [indel for path in found for indel in path.indels]
+    stretches = codon_runs(at_codon_end) if tracks else None
+    return Outcome(_annotations(assembly, found, indels, shortest, stretches), model, None, True)
+
+
+def model_from_json(content: Mapping[str, Any]) -> Model | PaperModel:
+    return (PaperModel if content["method"] == "paper" else Model).from_json(content)
+
+
+def _annotations(
+    assembly: Assembly,
+    found: Iterable[paths.Path],
+    indels: list[paths.Indel],
+    shortest: int,
+    stretches: tuple[Ints, Ints, Floats] | None,
+) -> list[Annotation]:
+    placed = paths.place_genes(assembly, found, shortest), paths.place_sites(assembly, indels)
+    annotations = [
+        Annotation(sequence, assembly.code, in_order(genes), sites=tuple(sites))
+        for sequence, genes, sites in zip(assembly.sequences, *placed, strict=True)
+    ]
+    if stretches is None:
+        return annotations
+    both = zip(annotations, coding_tracks(assembly, *stretches), strict=True)
+    return [replace(a, coding=coding, frames=frames) for a, (coding, frames) in both]

@@ -1,0 +1,114 @@
+"""From a parse to genes, as paths through the assembly's array."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from genesuite.methods.ecoli.assembly import EDGE
+from genesuite.methods.ecoli.default import Parsed, Result
+from genesuite.methods.ecoli.paths import Indel, Path
+
+CALLED = 0.4  # an ORF is in a gene from this probability, near where F1 is highest
+BROKEN, SUSPECT = 0.5, 0.2  # from these, a link marks a pseudogene, and is listed
+
+
+class _Way(NamedTuple):
+    """One way into an ORF and out of it, from the likeliest start if it has several."""
+
+    probability: float
+    orf: int
+    link_in: int
+    link_out: int
+    begin: int
+    end: int
+    open_start: bool
+    open_end: bool
+    start_probability: float
+
+
+def suspect_sites(parsed: Parsed) -> list[Indel]:
+    likely = np.flatnonzero(parsed.link_posterior > SUSPECT)
+    return [_indel(parsed, link) for link in likely.tolist()]
+
+
+def _indel(parsed: Parsed, link: int) -> Indel:
+    links = parsed.pieces.links
+    kind, site, first, last = (
+        int(x[link]) for x in (links.kind, links.site, links.first_site, links.last_site)
+    )
+    return Indel(kind, site, first, last, min(float(parsed.link_posterior[link]), 1.0))
+
+
+def _ways(parsed: Parsed) -> dict[int, list[_Way]]:
+    """By ORF, the likeliest first."""
+    pieces, some = parsed.pieces, np.flatnonzero(parsed.posterior > 1e-5)
+    posterior, n_links = parsed.posterior[some], len(pieces.links) + 1
+    keys = (pieces.orf[some] * n_links + pieces.link_in[some] + 1) * n_links + pieces.link_out[some]
+    order = np.lexsort((-posterior, keys))
+    first = np.flatnonzero(np.diff(keys[order], prepend=-2))
+    total, best = np.add.reduceat(posterior[order], first), some[order[first]]
+    _, start = np.unique(pieces.begin[some], return_inverse=True)
+    columns = pieces.orf, pieces.link_in, pieces.link_out, pieces.begin, pieces.end
+    ends = pieces.kind == EDGE, pieces.open_end
+    rows = (
+        total,
+        *(x[best] for x in columns + ends),
+        np.bincount(start, posterior)[start[order[first]]],
+    )
+    ways = defaultdict(list)
+    likeliest_first = np.argsort(-total, kind="stable")
+    for way in map(_Way._make, zip(*(x[likeliest_first].tolist() for x in rows), strict=True)):
+        ways[way.orf].append(way)
+    return ways
+
+
+def call_genes(result: Result) -> Iterator[Path]:
+    """Grow a gene from each ORF that probably codes, the longest first, along the likeliest ways.
+
+    A gene whose end is in doubt is thus still called, with the probability of the likeliest end.
+    """
+    parsed, links = result.genes, result.genes.pieces.links
+    ways, source, target = _ways(parsed), links.source.tolist(), links.target.tolist()
+    pieces = parsed.pieces
+    coding = np.bincount(pieces.orf, parsed.posterior)
+    extent = np.bincount(pieces.orf, parsed.posterior * (pieces.end - pieces.begin))
+    seeds = np.flatnonzero(coding > CALLED)
+    marked = (result.linked.link_posterior > BROKEN) & (not result.repaired)
+    broken = {*links.source[marked].tolist(), *links.target[marked].tolist()}
+    used: set[int] = set()
+
+    def choose(orf: int, link_in: int | None = None, link_out: int | None = None) -> _Way | None:
+        """The likeliest way that has the given link and leads into no other gene."""
+        for way in ways[orf]:
+            if link_in in (None, way.link_in) and link_out in (None, way.link_out):
+                before_free = way.link_in < 0 or source[way.link_in] not in used
+                if before_free and (way.link_out < 0 or target[way.link_out] not in used):
+                    return way
+        return None
+
+    for seed in seeds[np.argsort(-extent[seeds], kind="stable")].tolist():
+        if seed in used:
+            continue
+        first = last = choose(seed)
+        chain = [first] if first else []
+        while first and first.link_in >= 0:
+            first = choose(source[first.link_in], link_out=first.link_in)
+            chain = [first, *chain] if first else chain
+        while last and last.link_out >= 0:
+            last = choose(target[last.link_out], link_in=last.link_out)
+            chain += [last] if last else []
+        if not (first and last):
+            continue
+        used.update(way.orf for way in chain)
+        ends_here = sum([way.probability for way in ways[last.orf] if way.link_out < 0])
+        notes = {}
+        if not first.open_start:
+            given_gene = first.start_probability / max(coding[seed], coding[first.orf])
+            notes["start_probability"] = f"{given_gene:.3f}"
+        if seed in broken:
+            notes["flag"] = "possible_pseudogene"
+        found = tuple([_indel(parsed, way.link_out) for way in chain[:-1]])
+        ends = first.open_start, last.open_end
+        yield Path(first.begin, last.end, *ends, min(ends_here, 1.0), found, notes)

@@ -1,0 +1,190 @@
+"""The default method: train on the assembly itself, estimate its indel rate, and parse it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from genesuite.arrays import Floats, Ints
+from genesuite.methods.ecoli import coding, indels, starts
+from genesuite.methods.ecoli.assembly import CODONS, Assembly
+from genesuite.methods.ecoli.features import NEIGHBOURS, Columns, coding_features, end_features
+from genesuite.methods.ecoli.model import Model, Shipped
+from genesuite.methods.ecoli.parse import parse
+from genesuite.methods.ecoli.pieces import Limits, Pieces, best_cover, find_pieces
+
+SEEDING, TRAINING = Limits(150, 3.0, 10.0), Limits(150, 4.0, 16.0)
+# Links are first sought only where both sides score this much, which wrong joins seldom do.
+PLAIN_LINK = 8.0
+PLAIN_SHARE, FOUND_SHARE = 0.45, 0.8  # of the indels in genes, about those that each search sees
+NEAR_ZERO = 5e-5  # pseudogenes alone give rates up to this
+
+
+@dataclass(frozen=True, eq=False)
+class Parsed:
+    pieces: Pieces
+    features: Columns
+    offsets: Floats  # log weights that are not fitted: the chance of each link
+    posterior: Floats
+
+    @cached_property
+    def link_posterior(self) -> Floats:
+        pieces = self.pieces
+        totals = np.bincount(pieces.link_in + 1, self.posterior, len(pieces.links) + 1)
+        return totals[1:].astype(float)
+
+    @cached_property
+    def best_pieces(self) -> Ints:
+        """The likeliest piece of each ORF that probably codes."""
+        likely = np.flatnonzero(self.posterior > 0.01)
+        likely = likely[np.argsort(-self.posterior[likely], kind="stable")]
+        _, first, orf = np.unique(self.pieces.orf[likely], return_index=True, return_inverse=True)
+        return likely[first[np.bincount(orf, self.posterior[likely]) > 0.7]]
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    genes: Parsed  # the parse to report
+    linked: Parsed  # one that allows indels; the same if they are repaired
+    rate: float  # indels per coding base
+    repaired: bool
+
+
+class Parser:
+    """One assembly with its coding scores, which are large and so are overwritten in place."""
+
+    def __init__(self, assembly: Assembly, shipped: Shipped) -> None:
+        self.assembly, self.shipped, self.weights = assembly, shipped, shipped.weights
+        self.neighbours = np.sum([self.weights[k] * x for k, x in NEIGHBOURS.items()], axis=0)
+        self.generic, self.own = np.empty((2, len(assembly.bases)), dtype=np.float32)
+        self.levels = coding.local_gc_levels(assembly)
+        tables = shipped.coding.tables(assembly.is_stop)
+        coding.scores_to_stop(assembly, tables, self.levels, self.generic)
+
+    def seed(self) -> Parsed:
+        """Parse with the shipped models alone."""
+        self.cover = best_cover(self.assembly, coding.find_cores(self.assembly, self.generic, 300))
+        return self._parsed(*self._pieces(self.generic, SEEDING, self.shipped.starts))
+
+    def reads_through_tga(self, seed: Parsed) -> bool:
+        """Whether genes that end in TGA go on coding after it, as others do not."""
+        pieces, best = seed.pieces, self._genes(seed)
+        stop = pieces.last[best[~pieces.open_end[best]]]
+        goes_on, tga = self.generic[stop + 3] > 2, self.assembly.codons[stop] == CODONS.index("TGA")
+        if_stop, if_read = (goes_on[~tga].sum() + 1) / ((~tga).sum() + 12), 0.5
+        odds = np.where(goes_on[tga], if_read / if_stop, (1 - if_read) / (1 - if_stop))
+        return bool(if_stop < if_read and np.log(odds).sum() > 9)
+
+    def train(self, seed: Parsed) -> Model:
+        """Learn the codons and signals of the genes in a parse, parse again, and repeat."""
+        assembly, stops = self.assembly, self.assembly.orfs.stop
+        background = coding.background_pairs(assembly)
+        any_stops = starts.count_around(assembly, stops[:: len(stops) // 20_000 + 1])
+
+        def codons_of(parsed: Parsed) -> tuple[float, Floats]:
+            begin, last = (
+                x[self._genes(parsed)] for x in (parsed.pieces.begin, parsed.pieces.last)
+            )
+            genes = coding.count_pairs(assembly, begin, last, 3)
+            table = coding.own_table(genes, background, self.shipped.coding, assembly.is_stop)
+            return coding.gc_content(background), table
+
+        signals = self._train_signals(seed, self.shipped.starts, any_stops)
+        self._score_codons(*codons_of(seed))
+        pieces, features = self._pieces(self.own, TRAINING, signals)
+        signals = self._train_signals(self._parsed(pieces, features), signals, any_stops)
+        parsed = self._parsed(pieces, features | end_features(pieces, signals))
+        signals = self._train_signals(parsed, signals, any_stops)
+        return Model(assembly.code.table, *codons_of(parsed), signals, self.shipped)
+
+    def apply(self, model: Model, shortest: int, rate: float | None) -> Result:
+        """Parse with a trained model. `rate` overrules the estimate of the indel rate."""
+        assembly = self.assembly
+        self._score_codons(model.gc, model.table)
+        cores = coding.find_cores(assembly, self.own, 90)
+        self.cover = best_cover(assembly, cores)
+        runs = indels.runs_in_genes(assembly, cores)
+        bases = float(runs @ indels.RUNS)
+
+        def linked(cores: coding.Cores, rates: Floats, weakest: float) -> Parsed:
+            links = indels.find_links(assembly, self.own, model.table, cores, rates, weakest)
+            return self._parsed(
+                *self._pieces(self.own, Limits(shortest), model.starts, links), rates
+            )
+
+        def settled(
+            parsed: Parsed, rates: Floats, seen: float, rounds: int
+        ) -> tuple[Parsed, Floats]:
+            """EM on the rates."""
+            for _ in range(rounds):
+                events = indels.count_events(
+                    assembly, parsed.pieces.links, parsed.link_posterior, rates
+                )
+                scale = rate * bases / max(events.sum(), 1e-9) if rate else 1 / seen
+                rates = indels.estimate_rates(events * scale, runs)
+                parsed = self._parsed(parsed.pieces, parsed.features, rates)
+            return parsed, rates
+
+        def count(parsed: Parsed) -> float:
+            return float(parsed.link_posterior @ assembly.is_home(parsed.pieces.links.site))
+
+        rates = indels.rates_of(rate or NEAR_ZERO, 2, runs)
+        plain, rates = settled(linked(cores, rates, PLAIN_LINK), rates, PLAIN_SHARE, 1)
+        # A few broken genes on a plasmid are no evidence of a poor assembly.
+        at_least = max(np.sqrt(count(plain)) - 1, 0) ** 2 / PLAIN_SHARE / bases
+        if rate == 0 or (rate is None and at_least < NEAR_ZERO):
+            unlinked = self._parsed(plain.pieces, plain.features)
+            return Result(unlinked, plain, count(plain) / PLAIN_SHARE / bases, repaired=False)
+        rates = settled(plain, rates, PLAIN_SHARE, 2)[1]
+        cores = coding.find_cores(assembly, self.own, 0)
+        full = settled(linked(cores, rates, 0.0), rates, FOUND_SHARE, 3)[0]
+        return Result(full, full, count(full) / FOUND_SHARE / bases, repaired=True)
+
+    def _score_codons(self, gc: float, table: Floats) -> None:
+        tables = self.shipped.coding.by_level(table, gc, self.assembly.is_stop)
+        coding.scores_to_stop(self.assembly, tables, self.levels, self.own)
+
+    def _pieces(
+        self,
+        own: coding.Singles,
+        limits: Limits,
+        signals: starts.StartModel,
+        links: indels.Links = indels.NO_LINKS,
+    ) -> tuple[Pieces, Columns]:
+        pieces = find_pieces(self.assembly, own, self.generic, self.cover, links, limits)
+        features = coding_features(self.assembly, pieces, own, self.generic, self.levels)
+        return pieces, features | end_features(pieces, signals)
+
+    def _parsed(self, pieces: Pieces, features: Columns, rates: Floats | None = None) -> Parsed:
+        """Without rates, no link may be taken."""
+        chance = np.full(len(pieces.links), -1e4)
+        if rates is not None:
+            chance = np.log(pieces.links.weighted(rates).sum(axis=1))
+        offsets = np.append(chance, 0)[pieces.link_in]
+        scores = offsets.copy()
+        for name, values in features.items():
+            scores += self.weights[name] * values
+        return Parsed(
+            pieces, features, offsets, parse(pieces.layout, scores, self.neighbours).pieces
+        )
+
+    def _genes(self, parsed: Parsed) -> Ints:
+        """The pieces to learn from. A circle's margins would count twice."""
+        return parsed.best_pieces[self.assembly.is_home(parsed.pieces.begin[parsed.best_pieces])]
+
+    def _train_signals(
+        self, parsed: Parsed, model: starts.StartModel, any_stops: Floats
+    ) -> starts.StartModel:
+        pieces, chosen, genes = parsed.pieces, parsed.pieces.with_codon, self._genes(parsed)
+        true = parsed.posterior[chosen] * self.assembly.is_home(pieces.begin[chosen])
+        rivals = np.bincount(pieces.orf[chosen], true)[pieces.orf[chosen]] - true
+        some = true > 0.1
+        examples = pieces.windows[some], pieces.kind[chosen[some]], true[some]
+        model = starts.train_motifs(model, self.shipped.starts, *examples, rounds=4)
+        model = starts.train_context(
+            model,
+            starts.count_context(pieces.windows[some], true[some]),
+            starts.count_context(pieces.windows, rivals),
+        )
+        stops = starts.count_around(self.assembly, pieces.last[genes[~pieces.open_end[genes]]])
+        return starts.train_stops(model, stops, any_stops)

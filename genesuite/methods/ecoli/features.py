@@ -1,0 +1,125 @@
+"""What speaks for or against each piece and each pair of neighbours. The model weighs these."""
+
+import numpy as np
+
+from genesuite.arrays import Bases, Bools, Floats
+from genesuite.methods.ecoli.assembly import EDGE, Assembly
+from genesuite.methods.ecoli.coding import BLOCK_BITS, GC_LEVELS, Singles
+from genesuite.methods.ecoli.indels import Links, spread
+from genesuite.methods.ecoli.parse import CONVERGENT, DISTANCES, DIVERGENT, TANDEM
+from genesuite.methods.ecoli.pieces import Pieces
+from genesuite.methods.ecoli.starts import StartModel, score_starts, score_stops
+
+Columns = dict[str, Floats | Bools]
+
+
+def coding_features(
+    assembly: Assembly, pieces: Pieces, own: Singles, generic: Singles, levels: Bases
+) -> Columns:
+    with_codon = (pieces.kind >= 0) & (pieces.kind < EDGE)
+    first = pieces.begin + 3 * with_codon
+    typical, usual = ((s[first] - s[pieces.last]).astype(float) for s in (own, generic))
+    # A gene from another organism may fit the shipped model better than this genome's.
+    coding = np.maximum(typical, usual)
+    # A gene with an indel counts as long and plainly coding.
+    whole = (pieces.link_in < 0) & (pieces.link_out < 0)
+    short = _shortness(pieces, 600)
+    columns: Columns = {
+        "start": with_codon,
+        "gtg": pieces.kind == 1,
+        "ttg": pieces.kind == 2,
+        "edge": pieces.kind == EDGE,
+        "open_end": pieces.open_end,
+        "coding": coding,
+        "weak": (coding - 20).clip(max=0) * whole,
+        "very_weak": (coding - 8).clip(max=0) * whole,
+        "not_long": _shortness(pieces, 1500),
+        "short": short,
+        "very_short": _shortness(pieces, 250),
+        "cut_short": short * (pieces.open_end | (pieces.kind == EDGE)),
+        "drop": pieces.drop,
+        "earlier_starts": np.log1p(pieces.earlier),
+    }
+    for name, values in _link_features(assembly, pieces.links, own, generic).items():
+        columns[name] = np.append(values, 0)[pieces.link_in]
+    # Where stops are rare, wrong frames stay open for long and offer many more links.
+    gc = GC_LEVELS[levels[pieces.begin >> BLOCK_BITS]]
+    columns["link_in_high_gc"] = columns["link"] * 5 * (gc - 0.5).clip(0)
+    return columns
+
+
+def _shortness(pieces: Pieces, long: int) -> Floats:
+    whole = (pieces.link_in < 0) & (pieces.link_out < 0)
+    shortness: Floats = np.log(
+        np.where(whole, pieces.end - pieces.begin, long).clip(1, long) / long
+    )
+    return shortness
+
+
+def _link_features(assembly: Assembly, links: Links, own: Singles, generic: Singles) -> Columns:
+    orfs = assembly.orfs
+    which, start = spread(orfs.first_start[links.target], orfs.first_start[links.target + 1])
+
+    def bridge(scores: Singles) -> Floats:
+        """What one gene scores more than two."""
+        alone = np.zeros(len(links))
+        np.maximum.at(alone, which, scores[orfs.start[start] + 3].astype(float))
+        return (scores[links.arrive] - scores[links.leave] - alone).clip(0, 25)
+
+    smaller, by_own, by_generic = np.minimum(links.head, links.tail), bridge(own), bridge(generic)
+    return {
+        "link": np.ones(len(links)),
+        "bridge": by_own,
+        "generic_bridge": by_generic,
+        "waste": np.maximum(own[links.leave], generic[links.leave]).clip(-15, 15).astype(float),
+        "log_smaller_side": np.log1p(smaller.clip(max=60)),
+        "long_sides": np.log1p(smaller.clip(max=300) / 60),
+        "waste_length": np.log1p((orfs.stop[links.source] - links.leave) / 30),
+        "site_range": np.log1p((links.last_site - links.first_site) / 10),
+        "off_core": (links.benefit - smaller).clip(-10),
+    }
+
+
+def end_features(pieces: Pieces, model: StartModel) -> Columns:
+    columns: Columns = {}
+    for name, values in score_starts(model, pieces.windows, pieces.kind[pieces.with_codon]).items():
+        columns[name] = np.zeros(len(pieces.begin))
+        columns[name][pieces.with_codon] = values
+    very_short = _shortness(pieces, 250)
+    for name, values in score_stops(model, pieces.stop_windows).items():
+        columns[name] = values[pieces.stop_index] * ((pieces.link_out < 0) & ~pieces.open_end)
+    return columns | {
+        "motif_if_short": columns["motif"] * very_short,
+        "before_if_short": columns["before"] * very_short,
+    }
+
+
+def _neighbour_features() -> dict[str, Floats]:
+    """Each is [orientation, distance]."""
+    overlap = (-DISTANCES).clip(0)
+
+    def of(orientation: int, values: Floats | Bools) -> Floats:
+        return np.outer(np.arange(3) == orientation, values).astype(float)
+
+    def between(first: int, end: int) -> Bools:
+        return (first <= DISTANCES) & (end > DISTANCES)
+
+    features = {
+        "tandem_0": of(TANDEM, between(0, 6)),
+        "tandem_6": of(TANDEM, between(6, 20)),
+        "tandem_20": of(TANDEM, between(20, 60)),
+        "convergent_0": of(CONVERGENT, between(0, 60)),
+        "divergent_0": of(DIVERGENT, between(0, 60)),
+        "long_overlap": np.tile((overlap - 100).clip(0) / 100, (3, 1)),
+    }
+    for name, orientation in (
+        ("tandem", TANDEM),
+        ("convergent", CONVERGENT),
+        ("divergent", DIVERGENT),
+    ):
+        features[f"{name}_overlap"] = of(orientation, overlap > 0)
+        features[f"{name}_log_overlap"] = of(orientation, np.log1p(overlap / 10))
+    return features
+
+
+NEIGHBOURS = _neighbour_features()

@@ -1,0 +1,233 @@
+"""Single-base indels, as links by which a gene passes from one ORF into another.
+
+As in the paper, a codon may have lost or gained a base. Here the chance of that depends on the
+length of the run of equal bases that it falls in, and is estimated from the assembly. An indel is
+placed at the last base of its run: after a loss that base is read twice, after a gain not at all.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from genesuite.arrays import Bases, Bools, Floats, Ints
+from genesuite.genes.sequence import N
+from genesuite.hmm.jit import kernel
+from genesuite.methods.ecoli.assembly import Assembly
+from genesuite.methods.ecoli.coding import Cores, Singles, padded
+
+DELETION, INSERTION = 0, 1
+LONGEST_RUN = 8  # longer runs count as this long
+RUNS = np.arange(1, LONGEST_RUN + 1)
+STRONG = 9.0  # one ORF of a pair needs a stretch with this coding score
+TRUST = 0.5  # codons are not independent, so their summed log ratio overstates
+HOPELESS = -8.0  # log odds of its best site, under which a link is dropped
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    source: Ints  # ORFs
+    target: Ints
+    kind: Ints
+    site: Ints  # the likeliest
+    leave: Ints  # the codon that holds that site, in the source's frame
+    first_site: Ints  # the range of those at least a twentieth as likely
+    last_site: Ints
+    head: Floats  # the best coding score of a stretch that ends at the link
+    tail: Floats  # and of one that begins there
+    benefit: Floats  # of both, over the best stretch in either ORF alone
+    by_run: Floats  # [link, run length - 1]: the summed weight of sites, without their rates
+
+    def __len__(self) -> int:
+        return len(self.source)
+
+    @property
+    def arrive(self) -> Ints:
+        """The codon after that, in the target's frame."""
+        return self.leave + 2 + 2 * self.kind
+
+    def weighted(self, rates: Floats) -> Floats:
+        """[link, run length - 1], given rates[kind, run length - 1]."""
+        return self.by_run * rates[self.kind]
+
+
+_NONE, _NOTHING = np.zeros(0, dtype=np.int64), np.zeros(0)
+NO_LINKS = Links(*(_NONE,) * 7, *(_NOTHING,) * 3, np.zeros((0, LONGEST_RUN)))
+
+
+def find_links(
+    assembly: Assembly, scores: Singles, table: Floats, known: Cores, rates: Floats, weakest: float
+) -> Links:
+    """Weigh every site at which two overlapping ORFs might be one gene.
+
+    `scores` are sums to the stop under `table`. Only the ORFs of `known` are linked, and each
+    side of a link must score `weakest`.
+    """
+    known = known.above(weakest)
+    usable, cores = known.orf, known.score
+    begin, stop = assembly.orfs.begin[usable], assembly.orfs.stop[usable]
+    strong = np.flatnonzero(cores > STRONG)
+    frame_ends = np.searchsorted(stop % 3, np.arange(4))
+    found = []
+    for frame in range(3):
+        own = slice(*frame_ends[frame : frame + 2])
+        others = strong[stop[strong] % 3 != frame]
+        first = stop[own].searchsorted(begin[others] - 4)
+        last = begin[own].searchsorted(stop[others] + 4, side="right")
+        which, partner = spread(first + own.start, last + own.start)
+        one = others[which]
+        # A weak ORF deep within a gene can add nothing to it.
+        inner = (begin[partner] > begin[one] + 200) & (stop[partner] < stop[one] - 200)
+        one, partner = (x[~inner | (cores[partner] > 3)] for x in (one, partner))
+        once = cores[partner] <= STRONG  # or else the pair comes up from both sides
+        found += [(one, partner), (partner[once], one[once])]
+    source, target = (np.concatenate(side) for side in zip(*found, strict=True))
+
+    places = np.empty((6, len(source)), dtype=np.int64)
+    evidence, by_run = np.empty((3, len(source))), np.zeros((len(source), LONGEST_RUN))
+    text = assembly.bases, assembly.codons, assembly.is_stop
+    model = scores, padded(table[None])[0], np.log(rates), weakest
+    results = places, evidence, by_run
+    count = _weigh_sites(*text, *model, begin, stop, cores, source, target, *results)
+    kept, kind, site, leave, first_site, last_site = places[:, :count]
+    head, tail, benefit = evidence[:, :count]
+    orfs, sites = (usable[source[kept]], usable[target[kept]]), (site, leave, first_site, last_site)
+    return Links(*orfs, kind, *sites, head, tail, benefit, by_run[:count])
+
+
+def spread(first: Ints, end: Ints) -> tuple[Ints, Ints]:
+    """Every number in each range, with the index of its range."""
+    sizes = (end - first).clip(0)
+    which = np.repeat(np.arange(len(sizes)), sizes)
+    return which, np.arange(len(which)) + (first + sizes - sizes.cumsum())[which]
+
+
+def runs_in_genes(assembly: Assembly, cores: Cores) -> Floats:
+    """[run length - 1]: counts in the stretches that plainly code. Never quite zero."""
+    chosen = (cores.score > STRONG) & assembly.is_home(cores.begin)
+    counts = np.zeros(LONGEST_RUN + 1, dtype=np.int64)
+    _count_runs(assembly.bases, cores.begin[chosen], cores.end[chosen], counts)
+    return counts[1:] + 0.25**RUNS
+
+
+def count_events(assembly: Assembly, links: Links, posterior: Floats, rates: Floats) -> Floats:
+    """[kind, run length - 1]: the expected indels."""
+    events = links.weighted(rates)
+    events *= (posterior * assembly.is_home(links.site) / events.sum(axis=1))[:, None]
+    return np.array([events[links.kind == kind].sum(axis=0) for kind in (DELETION, INSERTION)])
+
+
+def rates_of(per_base: float, bias: float, runs: Floats) -> Floats:
+    """[kind, run length - 1]: each further base makes an indel `bias` times as likely."""
+    shape = RUNS * bias ** (RUNS - 1.0)
+    rates: Floats = np.tile(shape * per_base * (runs @ RUNS) / (runs @ shape) / 2, (2, 1))
+    return rates.clip(1e-12, 0.3)
+
+
+def estimate_rates(events: Floats, runs: Floats) -> Floats:
+    """From expected events[kind, run length - 1]. Sparse counts lean on the best smooth curve."""
+    biases = np.arange(1, 6, 0.1)
+    shapes = RUNS * biases[:, None] ** (RUNS - 1.0)
+    fits = np.log(shapes / (shapes @ runs)[:, None]) @ events.sum(axis=0) - (biases - 2) ** 2 / 2
+    shape = shapes[fits.argmax()]
+    smooth = (events.sum(axis=1, keepdims=True) + 0.5) * shape / (shape @ runs)
+    rates: Floats = (events + 20) / (runs + 20 / smooth)
+    return rates.clip(1e-12, 0.3)
+
+
+@kernel("void(u1[::1], i8[::1], i8[::1], i8[::1])")
+def _count_runs(bases: Bases, begin: Ints, end: Ints, counts: Ints) -> None:
+    for i in range(len(begin)):
+        run = 0
+        for at in range(begin[i], end[i]):
+            run += 1
+            ends = bases[np.uint64(at)] != bases[np.uint64(at + 1)]
+            counts[np.uint64(min(run, LONGEST_RUN))] += ends
+            run *= 1 - ends
+
+
+@kernel(
+    "i8(u1[::1], u1[::1], b1[::1], f4[::1], f4[:, ::1], f8[:, ::1], f8, "
+    "i8[::1], i8[::1], f8[::1], i8[::1], i8[::1], i8[:, ::1], f8[:, ::1], f8[:, ::1])"
+)
+def _weigh_sites(
+    bases: Bases,
+    codons: Bases,
+    is_stop: Bools,
+    scores: Singles,
+    table: Singles,
+    log_rates: Floats,
+    weakest: float,
+    begin: Ints,
+    stop: Ints,
+    cores: Floats,
+    source: Ints,
+    target: Ints,
+    places: Ints,
+    evidence: Floats,
+    by_run: Floats,
+) -> int:
+    """For the pairs worth keeping, fill their index and the fields of `Links`; count them."""
+    count = 0
+    for pair in range(len(source)):
+        a, b = source[pair], target[pair]
+        kind = INSERTION if (stop[b] - stop[a]) % 3 == 1 else DELETION
+        width = 2 + 2 * kind  # the bases that the damaged codon has now
+        first, last = max(begin[a], begin[b] - width), min(stop[a], stop[b] - width)
+        top, at_top = -np.inf, -1
+        for leave in range(first, last + 1, 3):
+            gain = scores[leave + width] - scores[leave]
+            if gain > top:
+                top, at_top = gain, leave
+        if at_top < 0:
+            continue
+
+        # Joined, the two must do about as well as the better does alone.
+        head, tail = 0.0, 0.0
+        for at in range(begin[a], at_top, 3):
+            head = max(head, scores[at] - scores[at_top])
+        for at in range(at_top + width, stop[b] + 1, 3):
+            tail = max(tail, scores[at_top + width] - scores[at])
+        benefit = head + tail - max(cores[a], cores[b])
+        if benefit < weakest - 4 or min(head, tail) < weakest:
+            continue
+
+        best, best_site, best_leave, low, high = -np.inf, -1, -1, -1, -1
+        for sweep in range(2):  # the first finds the best site, and the second sums around it
+            for leave in range(first, last + 1, 3):
+                gain = scores[leave + width] - scores[leave] - top
+                if TRUST * gain < -12:
+                    continue
+                before, after = codons[leave - 3], codons[leave + width]
+                for offset in range(3):
+                    site = leave + offset
+                    base = bases[site]
+                    if base >= N or bases[site + 1] == base:
+                        continue
+                    codon = 0
+                    for k in range(3):
+                        shift = int(k >= offset) if kind == INSERTION else -int(k > offset)
+                        letter = bases[leave + k + shift]
+                        codon = 4 * codon + letter if letter < N else -64
+                    if codon < 0 or is_stop[codon]:
+                        continue
+                    run = 1
+                    while run < LONGEST_RUN and bases[site - run] == base:
+                        run += 1
+                    score = gain + table[before, codon]
+                    if leave + width < stop[b]:
+                        score += table[codon, after] - table[codons[leave + width - 3], after]
+                    value = TRUST * score + log_rates[kind, run - 1]
+                    if sweep == 0 and value > best:
+                        best, best_site, best_leave = value, site, leave
+                    elif sweep == 1 and value > best - 9:
+                        by_run[count, run - 1] += np.exp(TRUST * score)
+                        if value > best - 3:
+                            low, high = site if low < 0 else low, site
+            if TRUST * benefit + best < HOPELESS:
+                break
+        if low >= 0:
+            for row, place in enumerate((pair, kind, best_site, best_leave, low, high)):
+                places[row, count] = place
+            evidence[0, count], evidence[1, count], evidence[2, count] = head, tail, benefit
+            count += 1
+    return count

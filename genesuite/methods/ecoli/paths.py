@@ -1,0 +1,96 @@
+"""Genes as both methods find them, in the assembly's array, and their places on the contigs."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from genesuite.genes.gene import Gene, Site
+from genesuite.methods.ecoli.assembly import BREAK, Assembly
+from genesuite.methods.ecoli.indels import DELETION
+
+KINDS = "deletion", "insertion"
+
+
+class Indel(NamedTuple):
+    kind: int
+    site: int  # the base that is read twice, or not at all
+    first_site: int  # the range in which it may lie
+    last_site: int
+    probability: float | None
+
+
+class Path(NamedTuple):
+    begin: int  # of the first whole codon
+    end: int
+    open_start: bool
+    open_end: bool
+    probability: float
+    indels: tuple[Indel, ...]
+    attributes: Mapping[str, str]
+
+
+def _frames_of_reference(assembly: Assembly, positions: list[int]) -> list[tuple[int, int, int]]:
+    """For each position: its contig, its strand, and where that contig's first base borders."""
+    at = np.array(positions, dtype=np.int64)
+    contig = assembly.contig_of(assembly.forward_span(at, at + 1)[0])
+    reverse, offset = at >= assembly.half, assembly.offsets[contig]
+    edge = np.where(reverse, len(assembly.bases) - offset, offset)
+    return list(zip(contig.tolist(), (1 - 2 * reverse).tolist(), edge.tolist(), strict=True))
+
+
+def _span(begin: int, end: int, strand: int, edge: int) -> tuple[int, int]:
+    return (begin - edge, end - edge) if strand > 0 else (edge - end, edge - begin)
+
+
+def place_genes(assembly: Assembly, paths: Iterable[Path], shortest: int) -> list[list[Gene]]:
+    """The genes of each contig. A copy in a circle's margin is left out."""
+    paths = [path for path in paths if path.end - path.begin >= shortest]
+    genes: list[list[Gene]] = [[] for _ in assembly.sequences]
+    frames = _frames_of_reference(assembly, [path.begin for path in paths])
+    for path, (contig, strand, edge) in zip(paths, frames, strict=True):
+        begin, end, size = path.begin, path.end, len(assembly.sequences[contig])
+        # A partial gene takes the broken codon between it and the break.
+        while path.open_start and begin > path.begin - 2 and assembly.bases[begin - 1] != BREAK:
+            begin -= 1
+        while path.open_end and end < path.end + 2 and assembly.bases[end] != BREAK:
+            end += 1
+        if not (0 <= _span(begin, end, strand, edge)[0] < size and end - begin <= size):
+            continue
+        begins = [begin, *(x.site + (x.kind != DELETION) for x in path.indels)]
+        ends = [*(x.site + (x.kind == DELETION) for x in path.indels), end]
+        parts = tuple(_span(a, b, strand, edge) for a, b in zip(begins, ends, strict=True))
+        notes = dict(path.attributes)
+        if path.indels:
+            sites = (_span(x.site, x.site + 1, strand, edge)[0] % size + 1 for x in path.indels)
+            notes["frameshift_position"] = ",".join(map(str, sites))
+            notes["frameshift_kind"] = ",".join(KINDS[x.kind] for x in path.indels)
+            stated = [f"{x.probability:.3f}" for x in path.indels if x.probability is not None]
+            notes |= {"frameshift_probability": ",".join(stated)} if stated else {}
+        cause = "indel" if path.indels else None
+        partial = path.open_start, path.open_end
+        gene = Gene(
+            strand, parts, path.begin - begin, *partial, path.probability, cause, None, notes
+        )
+        genes[contig].append(gene)
+    return genes
+
+
+def place_sites(assembly: Assembly, indels: list[Indel]) -> list[list[Site]]:
+    sites: list[list[Site]] = [[] for _ in assembly.sequences]
+    frames = _frames_of_reference(assembly, [indel.site for indel in indels])
+    for indel, (contig, strand, edge) in zip(indels, frames, strict=True):
+        size, best = (
+            len(assembly.sequences[contig]),
+            _span(indel.site, indel.site + 1, strand, edge)[0],
+        )
+        first = indel.first_site
+        while assembly.bases[first - 1] == assembly.bases[first]:  # take in its whole run
+            first -= 1
+        start, end = _span(first, indel.last_site + 1, strand, edge)
+        if 0 <= best < size:
+            site = Site(
+                max(start, 0), min(end, size), best, strand, KINDS[indel.kind], indel.probability
+            )
+            sites[contig].append(site)
+    return [sorted(own, key=lambda site: site.start) for own in sites]

@@ -1,0 +1,215 @@
+"""What the true starts and stops of a genome look like.
+
+A start has one of four things before it: a ribosome-binding site; a bacterial or an archaeal
+promoter, as when the mRNA has no leader; or nothing that we know. Each motif is a first-order
+chain with its own distribution of distances and of start codons, and EM learns them all.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from genesuite.arrays import Bases, Floats, Ints
+from genesuite.genes.sequence import N
+from genesuite.hmm.jit import kernel
+from genesuite.methods.ecoli.assembly import BREAK, START_CODONS, Assembly
+
+BEFORE, AFTER = 44, 33  # the bases around a start codon's first that are looked at
+WIDTH, PLACES = 8, 14  # of each motif
+NEAREST = np.array([1, 1, 18])  # [motif]: the fewest bases between it and the start codon
+PAIRS = 25  # a base and the one before it, unknown ones included
+PRIOR_CONTEXT = 100
+PRIOR_STARTS = 30  # the weight of the shipped model beside an assembly's own starts
+
+
+@dataclass(frozen=True, eq=False)
+class StartModel:
+    """Probabilities; the last axis of each sums to 1. The class after the motifs has none."""
+
+    classes: Floats  # [motif + 1]
+    codons: Floats  # [motif + 1, start codon]
+    distances: Floats  # [motif, place]
+    motifs: Floats  # [motif, column, base before, base]
+    leader: Floats  # [base before, base]: around the motifs
+    context: Floats  # [position, base before, base]: log ratio of true starts to their rivals
+    stops: Floats  # the same around stop codons
+
+
+def windows(assembly: Assembly, starts: Ints) -> Bases:
+    """[start, position]: each base with the one before it. Beyond a break, bases are unknown."""
+    pairs = np.empty((len(starts), BEFORE + AFTER), dtype=np.uint8)
+    _fill_windows(assembly.bases, starts, pairs)
+    return pairs
+
+
+def _by_pair(table: Floats, unknown: float) -> Floats:
+    """From [..., base before, base] to [..., pair]."""
+    padded = np.full((*table.shape[:-2], 5, 5), unknown)
+    padded[..., :N, :N] = table
+    return padded.reshape(*table.shape[:-2], PAIRS)
+
+
+def _odds(model: StartModel, pairs: Bases) -> Floats:
+    """[start, motif, place]: the odds of the motif there, against plain leader."""
+    odds = np.empty((len(pairs), len(NEAREST), PLACES))
+    _motif_odds(pairs, _by_pair(model.motifs / model.leader, 1.0), model.distances, NEAREST, odds)
+    return odds
+
+
+def _by_class(model: StartModel, odds: Floats, kinds: Ints) -> Floats:
+    """[start, class]: the joint weight of the class, the bases before and the start codon."""
+    weights: Floats = (model.classes[:, None] * model.codons).T[kinds]
+    weights[:, :-1] *= odds @ np.ones(PLACES)
+    return weights
+
+
+def score_starts(model: StartModel, pairs: Bases, kinds: Ints) -> dict[str, Floats]:
+    """Log ratios of the start codon, the motifs, and the bases before and after it."""
+    codon = (model.classes @ model.codons)[kinds]
+    motif = _by_class(model, _odds(model, pairs), kinds) @ np.ones(len(model.classes)) / codon
+    context = np.empty((2, len(pairs)))
+    _context_scores(pairs, _by_pair(model.context, 0.0), context)
+    return {
+        "codon": np.log(3 * codon),
+        "motif": np.log(motif),
+        "before": context[0],
+        "after": context[1],
+    }
+
+
+def count_context(pairs: Bases, weights: Floats) -> Floats:
+    """[position, base before, base]"""
+    counts = np.zeros((BEFORE + AFTER, PAIRS))
+    _count_context(pairs, weights, counts)
+    return counts.reshape(-1, 5, 5)[:, :N, :N]
+
+
+def count_around(assembly: Assembly, positions: Ints) -> Floats:
+    return count_context(windows(assembly, positions.copy()), np.ones(len(positions)))
+
+
+def _normalised(counts: Floats) -> Floats:
+    shares: Floats = counts / counts.sum(axis=-1, keepdims=True)
+    return shares
+
+
+def train_motifs(
+    model: StartModel, prior: StartModel, pairs: Bases, kinds: Ints, weights: Floats, rounds: int
+) -> StartModel:
+    """EM from `model`, on starts that are true with these probabilities."""
+    context = count_context(pairs, weights)
+    leader = _normalised(context[: BEFORE - 20].sum(axis=0) + PRIOR_STARTS * prior.leader)
+    model = replace(model, leader=leader)
+    for _ in range(rounds):
+        odds = _odds(model, pairs)
+        joint = _by_class(model, odds, kinds)
+        shares = joint * (weights / joint.sum(axis=1))[:, None]
+        odds *= (shares[:, :-1] / (odds @ np.ones(PLACES)))[:, :, None]
+        counts = np.zeros((len(NEAREST), WIDTH, PAIRS))
+        _count_motifs(pairs, odds, NEAREST, counts)
+        motifs = counts.reshape(-1, WIDTH, 5, 5)[..., :N, :N]
+        model = replace(
+            model,
+            classes=_normalised(shares.sum(axis=0) + PRIOR_STARTS * prior.classes),
+            codons=_normalised(
+                shares.T @ np.eye(len(START_CODONS))[kinds] + PRIOR_STARTS / 3 * prior.codons
+            ),
+            distances=_normalised(odds.sum(axis=0) + PRIOR_STARTS * prior.distances),
+            motifs=_normalised(motifs + PRIOR_STARTS / 4 * prior.motifs),
+        )
+    return model
+
+
+def _contrast(true: Floats, rivals: Floats) -> Floats:
+    others = _normalised(rivals + 1)
+    return np.log(_normalised(true + PRIOR_CONTEXT * others) / others)
+
+
+def train_context(model: StartModel, true: Floats, rivals: Floats) -> StartModel:
+    """From the counts around true starts and around other starts of the same genes."""
+    context = _contrast(true, rivals)
+    context[BEFORE : BEFORE + 3] = 0  # the start codon has its own score
+    return replace(model, context=context)
+
+
+def train_stops(model: StartModel, true: Floats, rivals: Floats) -> StartModel:
+    """From the counts around the stops of genes and around any stops."""
+    stops = _contrast(true, rivals)
+    stops[: BEFORE - 18] = 0  # further in, it would repeat the coding score
+    return replace(model, stops=stops)
+
+
+def score_stops(model: StartModel, pairs: Bases) -> dict[str, Floats]:
+    """Log ratios of the stop codon, and of the bases before and after it."""
+    context = np.empty((2, len(pairs)))
+    table = _by_pair(model.stops, 0.0)
+    _context_scores(pairs, table, context)
+    codon = table[BEFORE + 1, pairs[:, BEFORE + 1]] + table[BEFORE + 2, pairs[:, BEFORE + 2]]
+    return {"stop_before": context[0], "stop_after": context[1] - codon, "stop_codon": codon}
+
+
+@kernel("void(u1[::1], i8[::1], u1[:, ::1])")
+def _fill_windows(bases: Bases, starts: Ints, pairs: Bases) -> None:
+    for i in range(len(starts)):
+        start, row = starts[i], pairs[i]
+        if BEFORE < start < len(bases) - AFTER:
+            around, highest = bases[start - BEFORE - 1 : start + AFTER], np.uint8(0)
+            for column in range(len(row)):
+                row[column] = np.uint8(5) * around[column] + around[column + 1]
+            for base in around:
+                highest = max(highest, base)
+            if highest != BREAK:
+                continue
+        first, end = start, start
+        while first >= start - BEFORE and bases[first - 1] != BREAK:
+            first -= 1
+        while end < start + AFTER and bases[end] != BREAK:
+            end += 1
+        for column in range(len(row)):
+            at = start - BEFORE + column
+            row[column] = 5 * bases[at - 1] + bases[at] if first < at < end else PAIRS - 1
+
+
+@kernel("void(u1[:, ::1], f8[:, :, ::1], f8[:, ::1], i8[::1], f8[:, :, ::1])")
+def _motif_odds(
+    pairs: Bases, ratios: Floats, distances: Floats, nearest: Ints, odds: Floats
+) -> None:
+    for i in range(len(pairs)):
+        for motif in range(len(nearest)):
+            for place in range(PLACES):
+                first = BEFORE - nearest[motif] - place - WIDTH
+                value = distances[motif, place]
+                for column in range(WIDTH):
+                    value *= ratios[motif, column, pairs[i, np.uint64(first + column)]]
+                odds[i, motif, place] = value
+
+
+@kernel("void(u1[:, ::1], f8[:, :, ::1], i8[::1], f8[:, :, ::1])")
+def _count_motifs(pairs: Bases, shares: Floats, nearest: Ints, counts: Floats) -> None:
+    for i in range(len(pairs)):
+        for motif in range(len(nearest)):
+            for place in range(PLACES):
+                first, share = BEFORE - nearest[motif] - place - WIDTH, shares[i, motif, place]
+                if share > 1e-3:
+                    for column in range(WIDTH):
+                        counts[motif, column, pairs[i, np.uint64(first + column)]] += share
+
+
+@kernel("void(u1[:, ::1], f8[:, ::1], f8[:, ::1])")
+def _context_scores(pairs: Bases, table: Floats, scores: Floats) -> None:
+    for i in range(len(pairs)):
+        before = after = 0.0
+        for column in range(BEFORE):
+            before += table[column, pairs[i, column]]
+        for column in range(BEFORE, BEFORE + AFTER):
+            after += table[column, pairs[i, column]]
+        scores[0, i], scores[1, i] = before, after
+
+
+@kernel("void(u1[:, ::1], f8[::1], f8[:, ::1])")
+def _count_context(pairs: Bases, weights: Floats, counts: Floats) -> None:
+    for i in range(len(pairs)):
+        weight = weights[i]
+        if weight > 1e-3:
+            for column in range(BEFORE + AFTER):
+                counts[column, pairs[i, column]] += weight
