@@ -197,14 +197,17 @@ def joined(examples: list[Example]) -> Example:
     return Example(layout, *map(np.concatenate, arrays))
 
 
+def with_indels(data: BenchmarkSet, name: str) -> Genome:
+    """The genomes take turns at each rate, with and without a bias for homopolymers."""
+    turn = list(data.tables).index(name)
+    return data.genome(name, INDEL_RATES[turn % 2], 1 if turn % 3 == 2 else 3, INDEL_SEED)
+
+
 def fit(data: BenchmarkSet, names: list[str], rounds: int = 2) -> model.Shipped:
     genomes = [data.genome(name) for name in names]
     cases = [piece for genome in genomes for piece in (genome, *genome.contigs(10_000, 20, seed=1))]
     for genome in genomes:
-        turn = list(data.tables).index(genome.name)
-        rate, bias = INDEL_RATES[turn % 2], 1 if turn % 3 == 2 else 3
-        cases += [together(genome.contigs(4000, 120, seed=1))]
-        cases += [data.genome(genome.name, rate, bias, INDEL_SEED)]
+        cases += [together(genome.contigs(4000, 120, seed=1)), with_indels(data, genome.name)]
     # A genome's generic scores should come from other genomes, as a user's will.
     others = {name: count_genes([g for g in genomes if g.name != name]) for name in names}
     weights = defaultdict(float, FIRST_WEIGHTS)

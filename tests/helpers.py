@@ -11,6 +11,7 @@ ROOT = Path(__file__).parent.parent
 DATA, INPUTS = ROOT / "test-data", ROOT / "tests" / "inputs"
 STANDARD = genetic_code(1)
 HIV = read_sequences(str(DATA / "hiv1.fa"))[0]
+COLI = read_sequences(str(DATA / "ecoli.fa.gz"))[0]
 
 
 def cases(expected, *folders):
@@ -27,6 +28,17 @@ def random_sequence(seed, length, circular=False, letters="ACGT"):
 
 def rotated(sequence, origin):
     return Sequence(sequence.name, sequence.letters[origin:] + sequence.letters[:origin], True)
+
+
+def recoded(annotation):
+    """The sequence as genetic code 4 would spell its genes: TGA is tryptophan and no stop."""
+    letters, size = list(annotation.sequence.letters), len(annotation.sequence)
+    for gene in annotation.genes:
+        bases, places = gene.nucleotides(annotation.sequence), gene.positions(size)
+        for at in range(0, len(bases), 3):
+            if offset := {"TGG": 2, "TGA": 1}.get(bases[at : at + 3]):
+                letters[places[at + offset]] = "A" if gene.strand > 0 else "T"
+    return Sequence("recoded", "".join(letters))
 
 
 def gff_rows(text, kind="CDS"):

@@ -7,7 +7,7 @@ import pytest
 
 from tests.helpers import DATA, ROOT
 
-MODULES = {"ssa-annotate": "ssa_annotate", "genesuite": "main"}
+MODULES = {"ssa-annotate": "ssa_annotate", "ecoli-hmm": "ecoli_hmm", "genesuite": "main"}
 PAGES = {page.name: page.read_text() for page in sorted((ROOT / "docs").glob("*.md"))}
 
 

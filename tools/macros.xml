@@ -55,6 +55,9 @@
             <option value="33">33. Cephalodiscidae Mitochondrial</option>
         </param>
     </xml>
+    <xml name="min_length">
+        <param argument="--min-length" type="integer" value="60" min="30" label="Shortest gene" help="In bases, with the stop codon"/>
+    </xml>
     <xml name="circular">
         <param argument="--circular" type="boolean" truevalue="--circular" falsevalue="" checked="false" label="Treat every sequence as circular" help="Otherwise only those are circular whose GenBank LOCUS line says so, or whose FASTA header has [topology=circular] or circular=true."/>
     </xml>

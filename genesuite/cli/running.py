@@ -1,6 +1,7 @@
 """What every command does around its work: messages, exit codes, progress and threads."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -18,6 +19,7 @@ def run_command(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> 
     """Call the `run` that the parser names. It returns the summary for standard error."""
     args = parser.parse_args(argv)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # a run makes many small records and no cycles
     # A scheduler's kill then unwinds like Ctrl-C, removing unfinished files.
     before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
 

@@ -9,7 +9,7 @@ import numpy as np
 from Bio.Data import CodonTable, IUPACData
 
 from genesuite.arrays import Bools, Codes
-from genesuite.genes.sequence import LETTERS, word_code
+from genesuite.genes.sequence import word_code
 
 TABLES = tuple(sorted(CodonTable.unambiguous_dna_by_id))
 _PARTLY_KNOWN = re.compile("[^ACGTN]")
@@ -18,14 +18,14 @@ _PARTLY_KNOWN = re.compile("[^ACGTN]")
 @dataclass(frozen=True, eq=False)
 class GeneticCode:
     table: int
-    residues: dict[str, str]  # by codon, ambiguous ones included where all readings agree
+    residues: dict[str, str]  # by plain codon
     is_stop: Bools  # by `word_code` of the codon
     dual_use: tuple[str, ...]  # stop codons that this code also reads as amino acids
 
     def translate(self, letters: str) -> str:
         """Translate whole codons, giving * for a stop and X where the residue is unknown."""
         codons = (letters[i : i + 3] for i in range(0, len(letters) - 2, 3))
-        return "".join([self.residues.get(codon, "X") for codon in codons])
+        return "".join([self.residues.get(codon) or self._agreed(codon) for codon in codons])
 
     def stops(self, letters: str, codons: Codes) -> Bools:
         """Where a stop begins, given each position's codon code."""
@@ -35,8 +35,14 @@ class GeneticCode:
 
     def may_stop(self, codon: str) -> bool:
         """Whether some reading of an ambiguous codon is a stop."""
-        readings = itertools.product(*(IUPACData.ambiguous_dna_values[x] for x in codon))
-        return any(self.residues["".join(reading)] == "*" for reading in readings)
+        return "*" in self._meanings(codon)
+
+    def _meanings(self, codon: str) -> set[str]:
+        return {self.residues[reading] for reading in _readings(codon)}
+
+    def _agreed(self, codon: str) -> str:
+        meanings = self._meanings(codon)
+        return meanings.pop() if len(meanings) == 1 else "X"
 
     def ambiguous_stops(self, letters: str) -> list[int]:
         """Where a codon begins that is a stop however it is read: TAR is one, and TAN is not."""
@@ -44,8 +50,14 @@ class GeneticCode:
             start
             for match in _PARTLY_KNOWN.finditer(letters)
             for start in range(max(0, match.start() - 2), match.end())
-            if self.residues.get(letters[start : start + 3]) == "*"
+            if self.translate(letters[start : start + 3]) == "*"
         ]
+
+
+@cache
+def _readings(codon: str) -> list[str]:
+    choices = (IUPACData.ambiguous_dna_values[letter] for letter in codon)
+    return list(map("".join, itertools.product(*choices)))
 
 
 @cache
@@ -53,13 +65,7 @@ def genetic_code(table: int = 1) -> GeneticCode:
     if table not in TABLES:
         raise ValueError(f"NCBI has no genetic code {table}")
     source = CodonTable.unambiguous_dna_by_id[table]
-    plain = source.forward_table | dict.fromkeys(source.stop_codons, "*")
-    residues = {}
-    for codon in itertools.product(LETTERS, repeat=3):
-        readings = itertools.product(*(IUPACData.ambiguous_dna_values[x] for x in codon))
-        meanings = {plain["".join(reading)] for reading in readings}
-        if len(meanings) == 1:
-            residues["".join(codon)] = meanings.pop()
+    residues = source.forward_table | dict.fromkeys(source.stop_codons, "*")
     is_stop = np.zeros(125, dtype=bool)
     is_stop[[word_code(codon) for codon in source.stop_codons]] = True
     dual_use = tuple(codon for codon in source.stop_codons if codon in source.forward_table)

@@ -15,6 +15,8 @@ _RESIDUES = set(string.ascii_uppercase + "*")
 
 def clean_letters(text: str, place: str) -> str:
     """Drop spaces and position numbers, make unknown bases N, and refuse what is not DNA or RNA."""
+    if not text.translate(_PLAIN):
+        return text
     given = text.translate(_LAYOUT).upper()
     letters, rest = given.translate(_UNKNOWN), given.translate(_PLAIN)
     unusual = rest.translate(_UNKNOWN).translate(_PLAIN)

@@ -4,6 +4,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+import pytest
+
 import genesuite
 from genesuite.hmm import kernels
 
@@ -36,3 +39,10 @@ def test_kernels_have_one_signature_and_release_the_gil():
     for kernel in kernels.forward, kernels.backward, kernels.best_scores, kernels.trace_back:
         assert len(kernel.jitted.signatures) == 1
         assert kernel.jitted.targetoptions["nogil"]
+
+
+def test_an_array_of_another_type_or_layout_is_refused():
+    source, path = np.zeros(1, dtype=np.uint32), np.zeros(2, dtype=np.uint16)
+    for back in np.zeros((2, 2)), np.zeros(4, dtype=np.uint16), np.zeros((2, 2), np.uint16, "F"):
+        with pytest.raises(TypeError, match="argument 1 of trace_back"):
+            kernels.trace_back(source, back, 0, path)

@@ -68,3 +68,14 @@ def test_the_command_scores_each_prediction(run, tmp_path, genome):
     header, *rows = (line.split("\t") for line in done.out.splitlines())
     assert [row[header.index("stop_recall")] for row in rows] == ["1.0000", "0.7143"]
     assert json.loads((tmp_path / "s").read_text())["scores"][1]["stop_recall"] == 5 / 7
+
+
+def test_the_four_classes_of_krogh():
+    reference = [gene(at, at + 300) for at in range(0, 2400, 400)]
+    late, later, wrong_frame = gene(430, 700), gene(833, 1100), gene(1441, 1531)
+    barely, antisense = gene(1841, 1931), gene(2000, 2300, -1)
+    found = score(reference, [reference[0], late, later, wrong_frame, barely, antisense], size=2400)
+    classes = "exact", "near_start", "overlap", "missed"
+    assert [round(6 * found[f"krogh_{name}"]) for name in classes] == [1, 1, 1, 3]
+    found = score(reference[3:4], [gene(1440, 1530)], size=2400)
+    assert found["krogh_overlap"] == 1

@@ -7,13 +7,13 @@ import numpy as np
 
 from genesuite.arrays import Floats, Ints
 from genesuite.methods.ecoli import coding, indels, starts
-from genesuite.methods.ecoli.assembly import CODONS, Assembly
+from genesuite.methods.ecoli.assembly import BROKEN, CODONS, Assembly
 from genesuite.methods.ecoli.features import NEIGHBOURS, Columns, coding_features, end_features
 from genesuite.methods.ecoli.model import Model, Shipped
 from genesuite.methods.ecoli.parse import parse
 from genesuite.methods.ecoli.pieces import Limits, Pieces, best_cover, find_pieces
 
-SEEDING, TRAINING = Limits(150, 3.0, 10.0), Limits(150, 4.0, 16.0)
+SEEDING, TRAINING = Limits(150, 4.0, 7.0), Limits(150, 5.0, 10.0)
 # Links are first sought only where both sides score this much, which wrong joins seldom do.
 PLAIN_LINK = 8.0
 PLAIN_SHARE, FOUND_SHARE = 0.45, 0.8  # of the indels in genes, about those that each search sees
@@ -45,7 +45,7 @@ class Parsed:
 @dataclass(frozen=True, eq=False)
 class Result:
     genes: Parsed  # the parse to report
-    linked: Parsed  # one that allows indels; the same if they are repaired
+    linked: Parsed  # the same if indels are repaired; or else one that allows them, at NEAR_ZERO
     rate: float  # indels per coding base
     repaired: bool
 
@@ -67,13 +67,22 @@ class Parser:
         return self._parsed(*self._pieces(self.generic, SEEDING, self.shipped.starts))
 
     def reads_through_tga(self, seed: Parsed) -> bool:
-        """Whether genes that end in TGA go on coding after it, as others do not."""
+        """Whether genes that end in TGA go on coding for 30 codons, as others do not."""
         pieces, best = seed.pieces, self._genes(seed)
         stop = pieces.last[best[~pieces.open_end[best]]]
-        goes_on, tga = self.generic[stop + 3] > 2, self.assembly.codons[stop] == CODONS.index("TGA")
-        if_stop, if_read = (goes_on[~tga].sum() + 1) / ((~tga).sum() + 12), 0.5
+        after = self.assembly.codons.take(stop[:, None] + 3 * np.arange(31), mode="clip")
+        tables = coding.padded(
+            self.shipped.coding.tables(np.zeros(len(self.assembly.is_stop), bool))
+        )
+        scores = tables[self.levels[stop >> coding.BLOCK_BITS, None], after[:, :-1], after[:, 1:]]
+        blocked = np.isin(after[:, 1:], [CODONS.index("TAA"), CODONS.index("TAG"), BROKEN])
+        goes_on, tga = (
+            (scores.sum(axis=1) > 0) & ~blocked.any(axis=1),
+            after[:, 0] == CODONS.index("TGA"),
+        )
+        if_stop, if_read = (goes_on[~tga].sum() + 1) / ((~tga).sum() + 12), 0.7
         odds = np.where(goes_on[tga], if_read / if_stop, (1 - if_read) / (1 - if_stop))
-        return bool(if_stop < if_read and np.log(odds).sum() > 9)
+        return bool(if_stop < if_read and np.log(odds).sum() > 7)
 
     def train(self, seed: Parsed) -> Model:
         """Learn the codons and signals of the genes in a parse, parse again, and repeat."""
@@ -129,12 +138,13 @@ class Parser:
             return float(parsed.link_posterior @ assembly.is_home(parsed.pieces.links.site))
 
         rates = indels.rates_of(rate or NEAR_ZERO, 2, runs)
-        plain, rates = settled(linked(cores, rates, PLAIN_LINK), rates, PLAIN_SHARE, 1)
+        suspects = linked(cores, rates, PLAIN_LINK)
+        plain, rates = settled(suspects, rates, PLAIN_SHARE, 1)
         # A few broken genes on a plasmid are no evidence of a poor assembly.
         at_least = max(np.sqrt(count(plain)) - 1, 0) ** 2 / PLAIN_SHARE / bases
         if rate == 0 or (rate is None and at_least < NEAR_ZERO):
             unlinked = self._parsed(plain.pieces, plain.features)
-            return Result(unlinked, plain, count(plain) / PLAIN_SHARE / bases, repaired=False)
+            return Result(unlinked, suspects, count(plain) / PLAIN_SHARE / bases, repaired=False)
         rates = settled(plain, rates, PLAIN_SHARE, 2)[1]
         cores = coding.find_cores(assembly, self.own, 0)
         full = settled(linked(cores, rates, 0.0), rates, FOUND_SHARE, 3)[0]

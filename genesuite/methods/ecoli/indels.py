@@ -84,10 +84,23 @@ def find_links(
 
     places = np.empty((6, len(source)), dtype=np.int64)
     evidence, by_run = np.empty((3, len(source))), np.zeros((len(source), LONGEST_RUN))
-    text = assembly.bases, assembly.codons, assembly.is_stop
-    model = scores, padded(table[None])[0], np.log(rates), weakest
-    results = places, evidence, by_run
-    count = _weigh_sites(*text, *model, begin, stop, cores, source, target, *results)
+    count = _weigh_sites(
+        assembly.bases,
+        assembly.codons,
+        assembly.is_stop,
+        scores,
+        padded(table[None])[0],
+        np.log(rates),
+        weakest,
+        begin,
+        stop,
+        cores,
+        source,
+        target,
+        places,
+        evidence,
+        by_run,
+    )
     kept, kind, site, leave, first_site, last_site = places[:, :count]
     head, tail, benefit = evidence[:, :count]
     orfs, sites = (usable[source[kept]], usable[target[kept]]), (site, leave, first_site, last_site)

@@ -21,8 +21,8 @@ class Limits(NamedTuple):
     """Which starts are worth trying. The last two only save time."""
 
     shortest: int  # bases in a whole gene
-    poorest: float = -3.0  # its coding score, less a little for each codon
-    longest_drop: float = 22.0  # below the best start's in the same ORF
+    poorest: float = 0.5  # its coding score, less a little for each codon
+    longest_drop: float = 11.0  # below an earlier start's; or twice that below a later one's
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,7 +160,7 @@ def _choose_starts(
             if score > best:
                 best, at_best = score, at
             stop += 1
-        if best <= poorest - 5:
+        if best <= poorest - 9:
             continue
         blocks = cover[at_best >> BLOCK_BITS : (out >> BLOCK_BITS) + 1]
         outshone = 0
@@ -172,7 +172,9 @@ def _choose_starts(
         for i in range(first[way], stop):
             at = start[i] + 3
             score = max(own[at] - own[out], generic[at] - generic[out])
-            if score > poorest - (out - at) / 60 and score > best - longest_drop:
+            if score > max(
+                poorest - (out - at) / 50, longer - longest_drop, best - 2 * longest_drop
+            ):
                 chosen[0, count], chosen[1, count], drops[count] = way, i, max(longer - score, 0.0)
                 count += 1
             longer = max(longer, score)

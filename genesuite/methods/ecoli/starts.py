@@ -49,24 +49,34 @@ def _by_pair(table: Floats, unknown: float) -> Floats:
     return padded.reshape(*table.shape[:-2], PAIRS)
 
 
-def _odds(model: StartModel, pairs: Bases) -> Floats:
-    """[start, motif, place]: the odds of the motif there, against plain leader."""
-    odds = np.empty((len(pairs), len(NEAREST), PLACES))
-    _motif_odds(pairs, _by_pair(model.motifs / model.leader, 1.0), model.distances, NEAREST, odds)
-    return odds
+def _by_class(model: StartModel, pairs: Bases, kinds: Ints, odds: Floats) -> Floats:
+    """[start, class]: the joint weight of the class, the bases before and the start codon.
 
-
-def _by_class(model: StartModel, odds: Floats, kinds: Ints) -> Floats:
-    """[start, class]: the joint weight of the class, the bases before and the start codon."""
-    weights: Floats = (model.classes[:, None] * model.codons).T[kinds]
-    weights[:, :-1] *= odds @ np.ones(PLACES)
+    `odds` gets [start, motif, place]: the odds of the motif there, against plain leader. Its last
+    row serves all starts that it has no room for.
+    """
+    ratios, weights = (
+        _by_pair(model.motifs / model.leader, 1.0),
+        np.empty((len(pairs), len(NEAREST) + 1)),
+    )
+    _weigh_motifs(
+        pairs,
+        kinds,
+        ratios,
+        model.distances,
+        model.classes[:, None] * model.codons,
+        NEAREST,
+        weights,
+        odds,
+    )
     return weights
 
 
 def score_starts(model: StartModel, pairs: Bases, kinds: Ints) -> dict[str, Floats]:
     """Log ratios of the start codon, the motifs, and the bases before and after it."""
     codon = (model.classes @ model.codons)[kinds]
-    motif = _by_class(model, _odds(model, pairs), kinds) @ np.ones(len(model.classes)) / codon
+    no_room = np.empty((1, len(NEAREST), PLACES))
+    motif = _by_class(model, pairs, kinds, no_room) @ np.ones(len(model.classes)) / codon
     context = np.empty((2, len(pairs)))
     _context_scores(pairs, _by_pair(model.context, 0.0), context)
     return {
@@ -100,13 +110,12 @@ def train_motifs(
     context = count_context(pairs, weights)
     leader = _normalised(context[: BEFORE - 20].sum(axis=0) + PRIOR_STARTS * prior.leader)
     model = replace(model, leader=leader)
+    odds = np.empty((len(pairs) + 1, len(NEAREST), PLACES))
     for _ in range(rounds):
-        odds = _odds(model, pairs)
-        joint = _by_class(model, odds, kinds)
+        joint = _by_class(model, pairs, kinds, odds)
         shares = joint * (weights / joint.sum(axis=1))[:, None]
-        odds *= (shares[:, :-1] / (odds @ np.ones(PLACES)))[:, :, None]
-        counts = np.zeros((len(NEAREST), WIDTH, PAIRS))
-        _count_motifs(pairs, odds, NEAREST, counts)
+        counts, distances = np.zeros((len(NEAREST), WIDTH, PAIRS)), np.zeros((len(NEAREST), PLACES))
+        _count_motifs(pairs, shares, odds, NEAREST, counts, distances)
         motifs = counts.reshape(-1, WIDTH, 5, 5)[..., :N, :N]
         model = replace(
             model,
@@ -114,7 +123,7 @@ def train_motifs(
             codons=_normalised(
                 shares.T @ np.eye(len(START_CODONS))[kinds] + PRIOR_STARTS / 3 * prior.codons
             ),
-            distances=_normalised(odds.sum(axis=0) + PRIOR_STARTS * prior.distances),
+            distances=_normalised(distances + PRIOR_STARTS * prior.distances),
             motifs=_normalised(motifs + PRIOR_STARTS / 4 * prior.motifs),
         )
     return model
@@ -170,26 +179,48 @@ def _fill_windows(bases: Bases, starts: Ints, pairs: Bases) -> None:
             row[column] = 5 * bases[at - 1] + bases[at] if first < at < end else PAIRS - 1
 
 
-@kernel("void(u1[:, ::1], f8[:, :, ::1], f8[:, ::1], i8[::1], f8[:, :, ::1])")
-def _motif_odds(
-    pairs: Bases, ratios: Floats, distances: Floats, nearest: Ints, odds: Floats
+@kernel(
+    "void(u1[:, ::1], i8[::1], f8[:, :, ::1], f8[:, ::1], f8[:, ::1], "
+    "i8[::1], f8[:, ::1], f8[:, :, ::1])"
+)
+def _weigh_motifs(
+    pairs: Bases,
+    kinds: Ints,
+    ratios: Floats,
+    distances: Floats,
+    priors: Floats,
+    nearest: Ints,
+    weights: Floats,
+    odds: Floats,
 ) -> None:
     for i in range(len(pairs)):
+        row = np.uint64(min(i, len(odds) - 1))
         for motif in range(len(nearest)):
+            total = 0.0
             for place in range(PLACES):
                 first = BEFORE - nearest[motif] - place - WIDTH
                 value = distances[motif, place]
                 for column in range(WIDTH):
                     value *= ratios[motif, column, pairs[i, np.uint64(first + column)]]
-                odds[i, motif, place] = value
+                odds[row, motif, place] = value
+                total += value
+            weights[i, motif] = total * priors[motif, kinds[i]]
+        weights[i, len(nearest)] = priors[len(nearest), kinds[i]]
 
 
-@kernel("void(u1[:, ::1], f8[:, :, ::1], i8[::1], f8[:, :, ::1])")
-def _count_motifs(pairs: Bases, shares: Floats, nearest: Ints, counts: Floats) -> None:
+@kernel("void(u1[:, ::1], f8[:, ::1], f8[:, :, ::1], i8[::1], f8[:, :, ::1], f8[:, ::1])")
+def _count_motifs(
+    pairs: Bases, shares: Floats, odds: Floats, nearest: Ints, counts: Floats, distances: Floats
+) -> None:
     for i in range(len(pairs)):
         for motif in range(len(nearest)):
+            scale = shares[i, motif] / odds[i, motif].sum()
             for place in range(PLACES):
-                first, share = BEFORE - nearest[motif] - place - WIDTH, shares[i, motif, place]
+                first, share = (
+                    BEFORE - nearest[motif] - place - WIDTH,
+                    scale * odds[i, motif, place],
+                )
+                distances[motif, place] += share
                 if share > 1e-3:
                     for column in range(WIDTH):
                         counts[motif, column, pairs[i, np.uint64(first + column)]] += share

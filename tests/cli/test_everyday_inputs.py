@@ -1,19 +1,22 @@
-"""The fasta/ and genbank/ rows of tests/inputs/cases.tsv."""
+"""The fasta/ and genbank/ rows of tests/inputs/cases.tsv, for every gene finder."""
 
 import pytest
 
 from tests.helpers import INPUTS, cases, fasta_records, gff_rows
 
+TOOLS = "ssa_annotate", "ecoli_hmm"
 
-@pytest.fixture(params=["default", "paper"])
+
+@pytest.fixture(params=[f"{tool} {method}" for tool in TOOLS for method in ("default", "paper")])
 def annotate(request, run, tmp_path):
     def annotate(name, *options):
         proteins = tmp_path / "proteins"
+        tool, method = request.param.split()
         done = run(
-            "ssa_annotate",
+            tool,
             INPUTS / name,
             "--method",
-            request.param,
+            method,
             "--proteins",
             proteins,
             *options,
@@ -26,7 +29,9 @@ def annotate(request, run, tmp_path):
     return annotate
 
 
-default_only = pytest.mark.parametrize("annotate", ["default"], indirect=True)
+default_only = pytest.mark.parametrize(
+    "annotate", [f"{tool} default" for tool in TOOLS], indirect=True
+)
 TRUE_STOPS = {("lac", "+", n) for n in (1161, 4358, 5663, 6338)} | {
     ("ami", "-", 289),
     ("ami", "-", 876),
@@ -80,9 +85,10 @@ def test_ids_are_kept_whole(annotate, name, ids):
         ("fasta/absent.fa", "No such file"),
     ],
 )
-def test_bad_input_gets_one_line_and_harms_nothing(run, tmp_path, name, cause):
+@pytest.mark.parametrize("tool", TOOLS)
+def test_bad_input_gets_one_line_and_harms_nothing(run, tmp_path, tool, name, cause):
     (tmp_path / "old").write_text("earlier")
-    done = run("ssa_annotate", INPUTS / name, "-o", tmp_path / "old", "--bed", tmp_path / "new")
+    done = run(tool, INPUTS / name, "-o", tmp_path / "old", "--bed", tmp_path / "new")
     assert (done.status, done.err.count("\n")) == (1, 1)
     assert name in done.err
     assert cause in done.err
@@ -107,7 +113,11 @@ def test_no_gene_crosses_a_run_of_n(annotate):
 @pytest.mark.parametrize("name", ["tiny_contigs", "empty_record"])
 def test_debris_changes_no_gene(annotate, name):
     found = annotate(f"fasta/{name}.fa")
-    assert found.rows == annotate("fasta/base.fa").rows
+    base = annotate("fasta/base.fa")
+    assert ([row[:3] for row in found.rows], found.proteins) == (
+        [row[:3] for row in base.rows],
+        base.proteins,
+    )
     assert ("nothing_here, nothing_last" in found.err) == (name == "empty_record")
 
 

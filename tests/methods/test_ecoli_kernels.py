@@ -1,0 +1,192 @@
+"""The default method's kernels against slow code."""
+
+import itertools
+import re
+
+import numpy as np
+import pytest
+
+from genesuite.genes.genetic_code import genetic_code
+from genesuite.genes.sequence import Sequence, reverse_complement
+from genesuite.methods.ecoli import coding, indels, parse, starts
+from genesuite.methods.ecoli.assembly import CODONS, EDGE, START_CODONS, Assembly
+from genesuite.methods.ecoli.model import shipped_parameters
+from tests.helpers import random_sequence
+
+STOPS = "TAA", "TAG", "TGA"
+
+
+def small_assembly(seed, length=600):
+    """Two contigs, one with a gap. Also returns the array as text, with - for a break."""
+    first = random_sequence(seed, length, letters="AACCCGGGTT" * 10 + "N").letters
+    second = random_sequence(seed + 100, 90).letters
+    contigs = [Sequence("a", first), Sequence("b", second + "N" * 40 + second)]
+    assembly = Assembly(contigs, genetic_code(11))
+    return assembly, "".join("ACGTN-"[base] for base in assembly.bases)
+
+
+def scored(assembly, seed, mean=0.0):
+    table = np.random.default_rng(seed).normal(mean, 1, size=(64, 64))
+    scores = np.empty(len(assembly.bases), dtype=np.float32)
+    levels = np.zeros(len(scores), dtype=np.uint8)
+    coding.scores_to_stop(assembly, table[None], levels, scores)
+    return table, scores
+
+
+def slow_score(text, at, table):
+    """From the codon at this position up to the next stop or break."""
+    total = 0
+    while (codon := text[at : at + 3]) not in STOPS and "-" not in codon:
+        if codon in CODONS and text[at - 3 : at] in CODONS:
+            total += table[CODONS.index(text[at - 3 : at]), CODONS.index(codon)]
+        at += 3
+    return total
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_orfs_and_their_starts(seed):
+    assembly, text = small_assembly(seed)
+    assert text[assembly.half :].replace("-", "N") == reverse_complement(
+        text[: assembly.half].replace("-", "N")
+    )
+    expected = []
+    for frame in range(3):
+        ends = [i for i in range(frame, len(text) - 2, 3) if re.match("TA[AG]|TGA|.?.?-", text[i:])]
+        for before, stop in itertools.pairwise(ends):
+            codons = ((i, text[i : i + 3]) for i in range(before + 3, stop, 3))
+            found = [(before + 3, EDGE)] * ("-" in text[before : before + 3])
+            found += [(i, START_CODONS.index(c)) for i, c in codons if c in START_CODONS]
+            expected += [(before + 3, stop, found)] * (stop - before - 3 >= 12)
+    orfs = assembly.orfs
+    every_start = list(zip(orfs.start, orfs.start_kind, strict=True))
+    own = (every_start[a:b] for a, b in itertools.pairwise(orfs.first_start))
+    assert list(zip(orfs.begin, orfs.stop, own, strict=True)) == expected
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_coding_scores_and_the_best_stretch_of_each_orf(seed):
+    assembly, text = small_assembly(seed)
+    table, scores = scored(assembly, seed)
+    slow = [slow_score(text, at, table) for at in range(3, len(text) - 3)]
+    assert scores[3:-3] == pytest.approx(slow, abs=1e-4)
+    cores = coding.find_cores(assembly, scores, 0)
+    for orf, score, first, last in zip(cores.orf, cores.score, cores.begin, cores.end, strict=True):
+        along = scores[assembly.orfs.begin[orf] : assembly.orfs.stop[orf] + 1 : 3]
+        assert score == pytest.approx(np.triu(along[:, None] - along).max(), abs=1e-4)
+        assert score == pytest.approx(scores[first] - scores[last], abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_link_weighs_each_way_of_mending_the_sequence(seed):
+    assembly, text = small_assembly(seed, length=1500)
+    table, scores = scored(assembly, seed, mean=0.3)
+    rates = np.random.default_rng(seed).uniform(0.01, 0.1, size=(2, 8))
+    links = indels.find_links(
+        assembly, scores, table, coding.find_cores(assembly, scores, 0), rates, 0
+    )
+    assert len(links) > 3
+    for link in range(len(links)):
+        begin, stop = (
+            assembly.orfs.begin[links.source[link]],
+            assembly.orfs.stop[links.target[link]],
+        )
+        kind, weights = int(links.kind[link]), {}
+        for run in re.finditer(r"([ACGT])\1*", text[: stop + 3]):
+            site = run.end() - 1
+            mended = text[:site] + text[site] * 2 * (kind == indels.DELETION) + text[site + 1 :]
+            end = stop + (1 if kind == indels.DELETION else -1)
+            codons = [mended[i : i + 3] for i in range(begin, end, 3)]
+            if begin <= site < end and not any(c in STOPS or "-" in c for c in codons):
+                weight = np.exp(indels.TRUST * slow_score(mended, begin, table))
+                weights[site] = weight * rates[kind, min(len(run[0]), 8) - 1]
+        if "N" in text[begin - 3 : stop] or len(weights) < 2:
+            continue
+        assert weights[links.site[link]] == pytest.approx(max(weights.values()), rel=1e-3)
+        frames = range(begin, stop, 3)
+        gains = [
+            scores[at + 2 + 2 * kind] - scores[at]
+            for at in frames
+            if in_both(assembly, links, link, at)
+        ]
+        whole = np.exp(indels.TRUST * (scores[begin] + max(gains)))
+        assert links.weighted(rates)[link].sum() * whole == pytest.approx(
+            sum(weights.values()), rel=0.02
+        )
+
+
+def in_both(assembly, links, link, at):
+    orfs, after = assembly.orfs, at + 2 + 2 * links.kind[link]
+    source, target = links.source[link], links.target[link]
+    return at <= orfs.stop[source] and orfs.begin[target] <= after <= orfs.stop[target]
+
+
+@pytest.mark.parametrize("bias", [1, 3])
+def test_indel_rates_are_recovered_from_counts(bias):
+    runs = 3e6 * 0.27 ** np.arange(8)
+    true = indels.rates_of(1e-3, bias, runs) * [[1.4], [0.6]]
+    events = np.random.default_rng(0).poisson(true * runs)
+    assert indels.estimate_rates(events, runs)[:, :6] == pytest.approx(true[:, :6], rel=0.25)
+
+
+def test_start_scores_are_sums_over_motifs_and_places():
+    assembly, text = small_assembly(0)
+    model, orfs = shipped_parameters().starts, assembly.orfs
+    chosen, kinds = (x[orfs.start_kind < EDGE] for x in (orfs.start, orfs.start_kind))
+    found = starts.score_starts(model, starts.windows(assembly, chosen), kinds)
+    for start, kind, motif in zip(chosen, kinds, found["motif"], strict=True):
+        leader = ("N" * 50 + text[:start].rpartition("-")[2])[::-1]
+        total = model.classes[-1] * model.codons[-1, kind]
+        for m, place in itertools.product(range(3), range(starts.PLACES)):
+            word = leader[starts.NEAREST[m] + place :][: starts.WIDTH + 1][::-1]
+            weight = model.classes[m] * model.codons[m, kind] * model.distances[m, place]
+            for column, pair in enumerate(itertools.pairwise(map("ACGT".find, word))):
+                weight *= (
+                    model.motifs[m, column][pair] / model.leader[pair] if min(pair) >= 0 else 1
+                )
+            total += weight
+        assert motif == pytest.approx(np.log(total / (model.classes @ model.codons[:, kind])))
+
+
+def test_em_learns_a_planted_motif_and_its_distance():
+    rng = np.random.default_rng(0)
+    leaders = ["".join(rng.choice(list("ACGT"), 80)) for _ in range(600)]
+    genes = [x[:36] + "GGTGAT" + x[42:50] + "ATG" + x[50:] for x in leaders]
+    assembly = Assembly([Sequence("s", "".join(genes))], genetic_code(11))
+    pairs = starts.windows(assembly, assembly.offsets[0] + 50 + 83 * np.arange(600))
+    shipped = shipped_parameters().starts
+    model = starts.train_motifs(shipped, shipped, pairs, np.zeros(600, dtype=int), np.ones(600), 10)
+    assert model.classes[:2].sum() > 0.9
+    assert model.distances[model.classes.argmax()].max() > 0.8
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_parse_sums_over_all_rows_of_pieces(seed):
+    rng = np.random.default_rng(seed)
+    left = rng.integers(0, 500, 6)
+    pieces = [(a, a + rng.integers(20, 200), rng.integers(2), -1, -1) for a in left]
+    at, strand = rng.integers(100, 400), rng.integers(2)
+    pieces += [(at - n, at, strand, -1, 0) for n in (30, 90)] + [(at + 2, at + 70, strand, 0, 1)]
+    pieces += [(at + 2, at + 100, strand, 0, -1), (at + 74, at + 150, strand, 1, -1)]
+    pieces.sort(key=lambda piece: piece[1])
+    scores, table = rng.normal(size=len(pieces)), rng.normal(size=(3, len(parse.DISTANCES)))
+    total, used, pairs = 0, np.zeros(len(pieces)), np.zeros(table.shape)
+    for choice in itertools.product([0, 1], repeat=len(pieces)):
+        row = list(itertools.compress(pieces, choice))
+        links = [-1, *(link for piece in row for link in piece[3:]), -1]
+        if links[::2] != links[1::2] or any(
+            a[0] >= b[0] or a[1] >= b[1] for a, b in itertools.pairwise(row)
+        ):
+            continue
+        seen = np.zeros(table.shape)
+        for a, b in itertools.pairwise(row):
+            if a[4] < 0 and b[0] - a[1] < parse.FAR:
+                turn = {(0, 1): parse.CONVERGENT, (1, 0): parse.DIVERGENT}.get(
+                    (a[2], b[2]), parse.TANDEM
+                )
+                seen[turn, b[0] - a[1] + parse.DEEPEST] += 1
+        weight = np.exp(scores @ choice + (seen * table).sum())
+        total, used, pairs = total + weight, used + weight * np.array(choice), pairs + weight * seen
+    found = parse.parse(parse.Layout(*np.array(pieces).T.copy(), 2), scores, table)
+    assert found.log_weight == pytest.approx(np.log(total))
+    assert found.pieces == pytest.approx(used / total, abs=1e-6)
+    assert np.allclose(found.neighbours, pairs / total, atol=1e-6)
