@@ -175,3 +175,9 @@ def test_prebuilt_kernels_need_no_numba_and_give_the_same_bytes(
     done = subprocess.run(command, capture_output=True, text=True, check=True, cwd=tmp_path)
     assert "numba" not in done.stderr
     assert done.stdout == run(tool.replace("-", "_"), genome, "--method", method).out
+
+
+def test_a_model_of_format_version_1_opens(run):
+    done = run("ecoli_hmm", DATA / "ecoli.fa.gz", "--model", DATA / "ecoli_model.json")
+    stored = gff_rows((DATA / "ecoli_calls.gff3").read_text())
+    assert [row[:6] for row in gff_rows(done.out)] == [row[:6] for row in stored]

@@ -86,7 +86,7 @@ def test_indels_are_counted_and_read_through(clean, sign):
 
 @pytest.mark.parametrize(("change", "kind"), [(-1, "deletion"), (1, "insertion")])
 def test_one_frameshift_is_a_possible_pseudogene_unless_indels_are_expected(clean, change, kind):
-    run = COLI.letters.index("AAAAA", 32000)
+    run = COLI.letters.index("AAAAA", 32500)
     broken = replace(
         COLI, letters=COLI.letters[:run] + "A" * (1 + change) + COLI.letters[run + 1 :]
     )
