@@ -1,6 +1,7 @@
 """Score ecoli-hmm. Each genome is scored with shipped parameters fitted without it."""
 
 import json
+import warnings
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +12,7 @@ import numpy as np
 from benchmarks import fit_ecoli
 from benchmarks.bacteria import BenchmarkSet, Genome, together
 from benchmarks.report import calibration, print_table
+from genesuite.errors import InputWarning
 from genesuite.genes.gene import Annotation
 from genesuite.io.gff3 import format_gff3
 from genesuite.methods import ecoli
@@ -61,7 +63,7 @@ def report_genomes(data: BenchmarkSet, shipped: dict[str, Shipped]) -> None:
         draft = together(genome.contigs(2000, 10_000))
         others.append(
             [
-                *(name, outcome.model.genetic_code, f"{outcome.indel_rate:.1e}", outcome.repaired),
+                *(name, outcome.model.genetic_code, f"{outcome.indels.rate:.1e}", outcome.repaired),
                 sum("flag" in gene.attributes for gene in genes),
                 tools[0]["intact_called_multipart"],
                 score(data, together(pieces), [o.annotations[0] for o in alone])["stop_f1"],
@@ -113,7 +115,7 @@ def report_indels(data: BenchmarkSet, shipped: dict[str, Shipped]) -> None:
         outcome = ecoli.annotate(genome.sequences, shipped=shipped[name])
         scores = score(data, genome, outcome.annotations)
         measures = (scores[m] for m in (*INDEL_MEASURES, "pseudogenes_read_through"))
-        rows.append([name, f"{rate:.0e}", bias, seed, f"{outcome.indel_rate:.1e}", *measures])
+        rows.append([name, f"{rate:.0e}", bias, seed, f"{outcome.indels.rate:.1e}", *measures])
         if (name, bias, seed) == (COLI, 3, 1):
             runs = np.loadtxt(data.work / f"{name}_{rate:g}_{bias}_{seed}.bed", int, usecols=(1, 2))
             for site in outcome.annotations[0].sites:
@@ -150,6 +152,7 @@ def report_paper(data: BenchmarkSet) -> None:
 
 
 def main() -> None:
+    warnings.simplefilter("ignore", InputWarning)
     parser = fit_ecoli.arguments(__doc__)
     parser.add_argument("--jobs", type=int, default=2)
     args = parser.parse_args()

@@ -21,9 +21,9 @@ from genesuite.genes.gene import Annotation
 from genesuite.genes.genetic_code import genetic_code
 from genesuite.io.annotations import read_annotations
 from genesuite.io.model import format_model
-from genesuite.methods.ecoli import SHORTEST, coding, model, starts, train_paper
+from genesuite.methods.ecoli import coding, model, starts, train_paper
 from genesuite.methods.ecoli.assembly import CODONS, START_CODONS, Assembly
-from genesuite.methods.ecoli.default import Parsed, Parser
+from genesuite.methods.ecoli.default import SHORTEST, Parsed, Parser
 from genesuite.methods.ecoli.features import NEIGHBOURS
 from genesuite.methods.ecoli.parse import FAR, Layout, parse
 

@@ -11,7 +11,6 @@ from genesuite.errors import InputError, UsageError, warn
 if TYPE_CHECKING:
     from genesuite.genes.sequence import Sequence as Contig
     from genesuite.methods.ecoli import Model, Outcome, PaperModel
-    from genesuite.methods.ecoli.paper_model import Intergenic
 
 PROGRAM = "ecoli-hmm"
 UNUSUAL_LENGTH, MAX_LENGTH = 20_000_000, 100_000_000
@@ -36,7 +35,7 @@ def build_parser() -> argparse.ArgumentParser:
         help="indels per base; 0 repairs nothing (default: estimated)",
     )
     parser.add_argument("--model", metavar="JSON", help="use a saved model and do not train")
-    options.add_threads(parser)
+    options.add_threads(parser, "accepted for workflows; this tool uses one thread")
     options.add_quiet(parser)
     paper = parser.add_argument_group("for --method paper")
     paper.add_argument(
@@ -71,6 +70,8 @@ def run(args: argparse.Namespace) -> str:
         raise UsageError("--indel-rate needs the default method")
     if args.model and (args.train or args.intergenic):
         raise UsageError("--model cannot be used with --train or --intergenic")
+    if args.method == "paper" and not args.model:
+        args.intergenic = args.intergenic or "complex"
     gene_outputs.check_outputs(args, args.genome, args.train, args.model)
     if args.genetic_code is not None:
         options.chosen_code(args.genetic_code)
@@ -89,34 +90,31 @@ def run(args: argparse.Namespace) -> str:
     else:
         chosen = {"table": args.genetic_code, "indel_rate": args.indel_rate}
         outcome = ecoli.annotate(sequences, model=model, **chosen, **shared)
-        if outcome.model.genetic_code == 4 and not (args.genetic_code or model):
-            warn(
-                "TGA is read through, so genetic code 4 (tryptophan) was chosen; "
-                "table 25 (glycine) fits too, and --genetic-code 25 selects it"
-            )
     names = "method", "genetic_code", "circular", "min_length", "indel_rate", "intergenic"
     summary = gene_outputs.write_annotations(
         args,
         PROGRAM,
         outcome.annotations,
-        {name: getattr(args, name) for name in names} | {"model": bool(args.model)},
+        {name: getattr(args, name) for name in names}
+        | {"model": bool(args.model), "train": bool(args.train)},
         _findings(outcome),
         genbank=lambda found: genbank_writer.format_genbank(found, PROGRAM),
         indels=bed.format_sites,
         save_model=lambda _: format_model(PROGRAM, ecoli.FORMAT_VERSION, outcome.model.to_json()),
     )
-    if outcome.indel_rate is None:
+    if outcome.indels is None:
         return summary
+    rate, low, high = (f"{1e6 * x:,.0f}" for x in (outcome.indels.rate, *outcome.indels.bounds))
     action = "repaired" if outcome.repaired else "not repaired"
-    return f"{summary}; about {1e6 * outcome.indel_rate:,.0f} indels per Mb, {action}"
+    return f"{summary}; about {rate} ({low} to {high}) indels per Mb, {action}"
 
 
 def _findings(outcome: "Outcome") -> dict[str, object]:
-    return {
-        "genetic_code": outcome.model.genetic_code,
-        "indel_rate": None if outcome.indel_rate is None else float(f"{outcome.indel_rate:.3g}"),
-        "indels_repaired": outcome.repaired,
-    }
+    found: dict[str, object] = {"genetic_code": outcome.model.genetic_code}
+    if outcome.indels is not None:
+        rate, *bounds = (float(f"{x:.3g}") for x in (outcome.indels.rate, *outcome.indels.bounds))
+        found |= {"indel_rate": rate, "indel_rate_interval": bounds}
+    return found | {"indels_repaired": outcome.repaired}
 
 
 def _read_assembly(args: argparse.Namespace) -> list["Contig"]:
@@ -159,12 +157,11 @@ def _paper_model(args: argparse.Namespace, sequences: list["Contig"]) -> "PaperM
     from genesuite.methods import ecoli
 
     code = genetic_code(args.genetic_code or 11)
-    intergenic: Intergenic = args.intergenic or "complex"
     if not args.train:
-        return replace(ecoli.shipped_paper_model(intergenic), genetic_code=code.table)
+        return replace(ecoli.shipped_paper_model(args.intergenic), genetic_code=code.table)
     annotations = read_annotations(args.train, code, sequences, prefer_own=True)
     try:
-        return ecoli.train_paper(annotations, intergenic)
+        return ecoli.train_paper(annotations, args.intergenic)
     except InputError as error:
         raise InputError(f"{label(args.train)}: {error}") from None
 

@@ -32,15 +32,15 @@ def add_sequence_options(parser: argparse.ArgumentParser, code: int | None = 1) 
         type=int,
         default=code,
         metavar="N",
-        help=f"NCBI translation table (default: {code or 'detected'})",
+        help=f"NCBI translation table (default: {code or '11, or 4 if detected'})",
     )
     parser.add_argument(
         "--circular", action="store_true", help="treat every record as circular, even if unmarked"
     )
 
 
-def add_threads(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--threads", type=at_least(1), default=1, metavar="N", help="default: 1")
+def add_threads(parser: argparse.ArgumentParser, text: str = "default: 1") -> None:
+    parser.add_argument("--threads", type=at_least(1), default=1, metavar="N", help=text)
 
 
 def add_quiet(parser: argparse.ArgumentParser) -> None:

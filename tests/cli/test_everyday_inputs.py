@@ -2,6 +2,7 @@
 
 import pytest
 
+from genesuite.cli.gene_outputs import EXTRAS
 from tests.helpers import INPUTS, cases, fasta_records, gff_rows
 
 TOOLS = "ssa_annotate", "ecoli_hmm"
@@ -121,8 +122,9 @@ def test_debris_changes_no_gene(annotate, name):
     assert ("nothing_here, nothing_last" in found.err) == (name == "empty_record")
 
 
-def test_no_genes_is_no_error(annotate):
-    found = annotate("fasta/no_genes.fa")
+def test_no_genes_is_no_error(annotate, tmp_path):
+    extras = [x for name in EXTRAS for x in (f"--{name}", tmp_path / name)]
+    found = annotate("fasta/no_genes.fa", *extras)
     assert found.out.startswith("##gff-version 3\n")
     assert all(line.startswith("##") for line in found.out.splitlines())
 

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from genesuite.errors import InputWarning
 from genesuite.genes.sequence import Sequence
 from genesuite.io.sequences import read_sequences
 from genesuite.methods import ecoli
@@ -72,7 +73,7 @@ def test_indels_are_counted_and_read_through(clean, sign):
     outcome = ecoli.annotate([NOISY if sign > 0 else NOISY.reverse_complement()])
     [found] = outcome.annotations
     assert outcome.repaired
-    assert outcome.indel_rate == pytest.approx(76 / 200_000, rel=0.35)
+    assert outcome.indels.rate == pytest.approx(76 / 200_000, rel=0.35)
     assert_translates(found)
     mended = [g for g in found.genes if g.frameshift]
     assert sum(g.protein(found.sequence, found.code) in proteins(clean) for g in mended) >= 15
@@ -130,15 +131,40 @@ def test_a_draft_keeps_its_genes_and_marks_the_cut_ones(clean):
 
 
 def test_tga_read_through_is_detected_unless_a_code_is_named(clean):
-    outcome = ecoli.annotate([recoded(clean.annotations[0])])
+    with pytest.warns(InputWarning, match="table 25"):
+        outcome = ecoli.annotate([recoded(clean.annotations[0])])
     assert outcome.model.genetic_code == 4
     assert len(proteins(outcome) & proteins(clean)) > 100
     assert ecoli.annotate([recoded(clean.annotations[0])], table=11).model.genetic_code == 11
 
 
-def test_the_minimum_length_holds(clean):
-    assert min(gene.length for gene in clean.annotations[0].genes) < 300
-    assert min(gene.length for gene in genes_of(COLI, shortest=300)) >= 300
+def test_the_minimum_length_only_leaves_genes_out(clean):
+    outcome = ecoli.annotate([COLI], shortest=600)
+    long = tuple(gene for gene in clean.annotations[0].genes if gene.length >= 600)
+    assert len(long) < len(clean.annotations[0].genes)
+    assert (outcome.annotations[0].genes, outcome.indels) == (long, clean.indels)
+
+
+def test_a_few_frameshifts_in_a_short_contig_are_not_repaired():
+    outcome = ecoli.annotate([Sequence("s", NOISY.letters[:30_000])])
+    assert (outcome.indels.rate > 1e-4, outcome.repaired) == (True, False)
+    assert any("join_probability" in gene.attributes for gene in outcome.annotations[0].genes)
+
+
+def test_copies_of_a_contig_do_not_hide_its_indel():
+    run = COLI.letters.index("AAAAA", 32500)
+    copies = [
+        Sequence(f"c{n}", COLI.letters[26000:run] + COLI.letters[run + 1 : 36000]) for n in range(6)
+    ]
+    for annotation in ecoli.annotate(copies, indel_rate=1e-4).annotations:
+        assert [gene.length for gene in annotation.genes if gene.frameshift] == [3222]
+
+
+def test_a_model_that_does_not_fit_warns(clean):
+    with pytest.warns(InputWarning, match="TGA may be read through"):
+        ecoli.annotate([recoded(clean.annotations[0])], model=clean.model)
+    with pytest.warns(InputWarning, match="this one has 6.%"):
+        ecoli.annotate([random_sequence(0, 3000, letters="ACCGGT")], model=clean.model)
 
 
 def test_an_ambiguous_stop_ends_a_gene():

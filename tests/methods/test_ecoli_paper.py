@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 
 from genesuite import hmm
+from genesuite.errors import InputError
 from genesuite.genes.gene import Annotation, Gene
 from genesuite.genes.sequence import Sequence, encode, word_codes
 from genesuite.methods import ecoli
 from genesuite.methods.ecoli import paper, spacers
 from genesuite.methods.ecoli.assembly import CODONS
-from tests.helpers import COLI, STANDARD, random_sequence
+from tests.helpers import COLI, STANDARD, random_sequence, recoded
 
 SIMPLE, COMPLEX = map(ecoli.shipped_paper_model, ("simple", "complex"))
 
@@ -78,6 +79,16 @@ def test_an_indel_in_a_long_gene_is_read_through(change, kind):
     [gene] = [gene for gene in genes_of(letters) if gene.frameshift]
     assert (gene.length, gene.attributes["frameshift_kind"]) == (3222, kind)
     assert int(gene.attributes["frameshift_position"]) == pytest.approx(1700, abs=40)
+
+
+def test_a_short_contig_that_ends_just_after_a_start_codon():
+    assert genes_of("GCGCATAAAATATCCTTATAATTAACAAGAAAGAAAAGGCATATTCTCTG") == ()
+
+
+def test_training_refuses_genes_of_another_code():
+    [found] = ecoli.annotate([COLI]).annotations
+    with pytest.raises(InputError, match="set --genetic-code"):
+        ecoli.train_paper([replace(found, sequence=recoded(found))])
 
 
 def test_spacer_training_finds_a_planted_motif_and_repeat():

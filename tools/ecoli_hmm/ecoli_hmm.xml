@@ -146,7 +146,7 @@
                 <assert_contents>
                     <not_has_text text="frameshift"/>
                     <has_text text="Is_circular=true"/>
-                    <has_text_matching expression="flag=possible_pseudogene;transl_table=1\n"/>
+                    <has_text_matching expression="flag=possible_pseudogene;.*transl_table=1\n"/>
                 </assert_contents>
             </output>
         </test>
@@ -189,9 +189,9 @@ insertions and deletions make other gene finders split genes.
 
 It estimates the indel rate, which the summary reports as a measure of assembly quality.
 
-* Above about 50 indels per Mb, genes are read through their indels. Such a gene has several CDS
+* If it is surely above 60 indels per Mb, genes are read through their indels. Such a gene has several CDS
   lines, and its ID ends in ``_frameshift`` in all outputs.
-* Below that, a frameshift is as likely to be real. The pieces stay as they are, with
+* Otherwise, as in finished genomes and most short inputs, a frameshift is as likely to be real. The pieces stay as they are, with
   ``flag=possible_pseudogene``.
 
 **Reading the result**

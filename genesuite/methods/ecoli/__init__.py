@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from genesuite.arrays import Floats, Ints
+from genesuite.errors import warn
 from genesuite.genes.gene import Annotation, in_order
 from genesuite.genes.genetic_code import genetic_code
 from genesuite.genes.sequence import Sequence
 from genesuite.methods.ecoli import calls, paper, paths
 from genesuite.methods.ecoli.assembly import Assembly
-from genesuite.methods.ecoli.default import Parser
+from genesuite.methods.ecoli.default import SHORTEST, Estimate, Parser
 from genesuite.methods.ecoli.model import FORMAT_VERSION, Model, Shipped, shipped_parameters
 from genesuite.methods.ecoli.paper_model import PaperModel, shipped_paper_model, train_paper
 from genesuite.methods.ecoli.tracks import coding_tracks, codon_runs
@@ -27,14 +28,12 @@ __all__ = [
     "train_paper",
 ]
 
-SHORTEST = 60
-
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
     annotations: list[Annotation]  # one for each sequence
     model: Model | PaperModel
-    indel_rate: float | None  # per coding base; the paper's method has no estimate
+    indels: Estimate | None  # the paper's method makes none
     repaired: bool  # whether genes were read through their indels
 
 
@@ -56,19 +55,33 @@ def annotate(
     shipped = model.shipped if model else shipped or shipped_parameters()
     code = genetic_code(model.genetic_code if model else table or 11)
     parser = Parser(Assembly(sequences, code), shipped)
-    if model is None:
+    seed = parser.seed()
+    odds = parser.tga_odds(seed) if table is None and code.translate("TGA") == "*" else 0
+    # Nearly all organisms that read through TGA are AT-rich.
+    if model is None and odds > (4.5 if parser.gc < 0.38 else 7):
+        del parser
+        parser = Parser(Assembly(sequences, genetic_code(4)), shipped)
         seed = parser.seed()
-        if table is None and parser.reads_through_tga(seed):
-            del parser
-            parser = Parser(Assembly(sequences, genetic_code(4)), shipped)
-            seed = parser.seed()
-        model = parser.train(seed)
+        warn(
+            "TGA is read through, so genetic code 4 (tryptophan) was chosen; "
+            "table 25 (glycine) fits too, and --genetic-code 25 selects it"
+        )
+    elif odds > 3:
+        warn(
+            f"genetic code {code.table} was used, but TGA may be read through, as in codes 4 and 25"
+        )
+    if model and abs(model.gc - parser.gc) > 0.06:
+        warn(
+            f"the model is of a genome with {model.gc:.0%} GC, and this one has {parser.gc:.0%}; "
+            "calls are likely to be better without it"
+        )
+    model = model or parser.train(seed)
     result = parser.apply(model, shortest, indel_rate)
     pieces, likely = result.genes.pieces, result.genes.posterior > 1e-3
     stretches = pieces.begin[likely], pieces.end[likely], result.genes.posterior[likely]
     found = calls.call_genes(result), calls.suspect_sites(result.linked)
     annotations = _annotations(parser.assembly, *found, shortest, stretches if tracks else None)
-    return Outcome(annotations, model, result.rate, result.repaired)
+    return Outcome(annotations, model, result.estimate, result.repaired)
 
 
 def annotate_paper(

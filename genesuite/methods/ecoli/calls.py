@@ -11,7 +11,8 @@ from genesuite.methods.ecoli.default import Parsed, Result
 from genesuite.methods.ecoli.paths import Indel, Path
 
 CALLED = 0.4  # an ORF is in a gene from this probability, near where F1 is highest
-BROKEN, SUSPECT = 0.5, 0.2  # from these, a link marks a pseudogene, and is listed
+UNLIKELY = 0.1  # but not by a way under this, as when a better gene has taken its link
+FLAGGED, SUSPECT = 0.5, 0.2  # from these, a link marks a pseudogene, and is listed
 
 
 class _Way(NamedTuple):
@@ -75,8 +76,9 @@ def call_genes(result: Result) -> Iterator[Path]:
     coding = np.bincount(pieces.orf, parsed.posterior)
     extent = np.bincount(pieces.orf, parsed.posterior * (pieces.end - pieces.begin))
     seeds = np.flatnonzero(coding > CALLED)
-    marked = (result.linked.link_posterior > BROKEN) & (not result.repaired)
-    broken = {*links.source[marked].tolist(), *links.target[marked].tolist()}
+    joins = result.linked.link_posterior
+    marked = [link for link in np.argsort(joins)[(joins <= FLAGGED).sum() :] if not result.repaired]
+    broken = {orfs[link]: joins[link] for link in marked for orfs in (source, target)}
     used: set[int] = set()
 
     def choose(orf: int, link_in: int | None = None, link_out: int | None = None) -> _Way | None:
@@ -92,7 +94,9 @@ def call_genes(result: Result) -> Iterator[Path]:
         if seed in used:
             continue
         first = last = choose(seed)
-        chain = [first] if first else []
+        if not first or first.probability < UNLIKELY:
+            continue
+        chain = [first]
         while first and first.link_in >= 0:
             first = choose(source[first.link_in], link_out=first.link_in)
             chain = [first, *chain] if first else chain
@@ -108,7 +112,7 @@ def call_genes(result: Result) -> Iterator[Path]:
             given_gene = first.start_probability / max(coding[seed], coding[first.orf])
             notes["start_probability"] = f"{given_gene:.3f}"
         if seed in broken:
-            notes["flag"] = "possible_pseudogene"
+            notes |= {"flag": "possible_pseudogene", "join_probability": f"{broken[seed]:.3f}"}
         found = tuple([_indel(parsed, way.link_out) for way in chain[:-1]])
         ends = first.open_start, last.open_end
         yield Path(first.begin, last.end, *ends, min(ends_here, 1.0), found, notes)

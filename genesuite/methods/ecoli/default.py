@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +18,27 @@ SEEDING, TRAINING = Limits(150, 4.0, 7.0), Limits(150, 5.0, 10.0)
 # Links are first sought only where both sides score this much, which wrong joins seldom do.
 PLAIN_LINK = 8.0
 PLAIN_SHARE, FOUND_SHARE = 0.45, 0.8  # of the indels in genes, about those that each search sees
-NEAR_ZERO = 5e-5  # pseudogenes alone give rates up to this
+NEAR_ZERO = 6e-5  # pseudogenes alone give rates up to this, as in Helicobacter
+FEWEST = 10  # plain links: a few broken genes on a plasmid are no evidence of a poor assembly
+SUSPECT_RATE = 5e-5  # at which the first search weighs links
+SHORTEST = 60
+
+
+class Estimate(NamedTuple):
+    """Indels per coding base."""
+
+    events: float
+    bases: float
+
+    @property
+    def rate(self) -> float:
+        return self.events / self.bases
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """A 95% interval for the count alone; the model's own errors come on top."""
+        root = self.events**0.5
+        return max(root - 1, 0) ** 2 / self.bases, (root + 1) ** 2 / self.bases
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +66,8 @@ class Parsed:
 @dataclass(frozen=True, eq=False)
 class Result:
     genes: Parsed  # the parse to report
-    linked: Parsed  # the same if indels are repaired; or else one that allows them, at NEAR_ZERO
-    rate: float  # indels per coding base
+    linked: Parsed  # the same if indels are repaired; or else one that allows them
+    estimate: Estimate
     repaired: bool
 
 
@@ -60,14 +81,16 @@ class Parser:
         self.levels = coding.local_gc_levels(assembly)
         tables = shipped.coding.tables(assembly.is_stop)
         coding.scores_to_stop(assembly, tables, self.levels, self.generic)
+        self.cover = best_cover(assembly, coding.find_cores(assembly, self.generic, 300))
+        self.background = coding.background_pairs(assembly)
+        self.gc = coding.gc_content(self.background)
 
     def seed(self) -> Parsed:
         """Parse with the shipped models alone."""
-        self.cover = best_cover(self.assembly, coding.find_cores(self.assembly, self.generic, 300))
         return self._parsed(*self._pieces(self.generic, SEEDING, self.shipped.starts))
 
-    def reads_through_tga(self, seed: Parsed) -> bool:
-        """Whether genes that end in TGA go on coding for 30 codons, as others do not."""
+    def tga_odds(self, seed: Parsed) -> float:
+        """Log odds that TGA is no stop: genes go on coding after it, and not after other stops."""
         pieces, best = seed.pieces, self._genes(seed)
         stop = pieces.last[best[~pieces.open_end[best]]]
         after = self.assembly.codons.take(stop[:, None] + 3 * np.arange(31), mode="clip")
@@ -82,12 +105,11 @@ class Parser:
         )
         if_stop, if_read = (goes_on[~tga].sum() + 1) / ((~tga).sum() + 12), 0.7
         odds = np.where(goes_on[tga], if_read / if_stop, (1 - if_read) / (1 - if_stop))
-        return bool(if_stop < if_read and np.log(odds).sum() > 7)
+        return float(np.log(odds).sum()) if if_stop < if_read else 0.0
 
     def train(self, seed: Parsed) -> Model:
         """Learn the codons and signals of the genes in a parse, parse again, and repeat."""
         assembly, stops = self.assembly, self.assembly.orfs.stop
-        background = coding.background_pairs(assembly)
         any_stops = starts.count_around(assembly, stops[:: len(stops) // 20_000 + 1])
 
         def codons_of(parsed: Parsed) -> tuple[float, Floats]:
@@ -95,8 +117,8 @@ class Parser:
                 x[self._genes(parsed)] for x in (parsed.pieces.begin, parsed.pieces.last)
             )
             genes = coding.count_pairs(assembly, begin, last, 3)
-            table = coding.own_table(genes, background, self.shipped.coding, assembly.is_stop)
-            return coding.gc_content(background), table
+            table = coding.own_table(genes, self.background, self.shipped.coding, assembly.is_stop)
+            return self.gc, table
 
         signals = self._train_signals(seed, self.shipped.starts, any_stops)
         self._score_codons(*codons_of(seed))
@@ -108,7 +130,8 @@ class Parser:
 
     def apply(self, model: Model, shortest: int, rate: float | None) -> Result:
         """Parse with a trained model. `rate` overrules the estimate of the indel rate."""
-        assembly = self.assembly
+        # With a higher limit, short genes would stay in the parse by joining their neighbours.
+        assembly, limits = self.assembly, Limits(min(shortest, SHORTEST))
         self._score_codons(model.gc, model.table)
         cores = coding.find_cores(assembly, self.own, 90)
         self.cover = best_cover(assembly, cores)
@@ -117,9 +140,7 @@ class Parser:
 
         def linked(cores: coding.Cores, rates: Floats, weakest: float) -> Parsed:
             links = indels.find_links(assembly, self.own, model.table, cores, rates, weakest)
-            return self._parsed(
-                *self._pieces(self.own, Limits(shortest), model.starts, links), rates
-            )
+            return self._parsed(*self._pieces(self.own, limits, model.starts, links), rates)
 
         def settled(
             parsed: Parsed, rates: Floats, seen: float, rounds: int
@@ -137,18 +158,18 @@ class Parser:
         def count(parsed: Parsed) -> float:
             return float(parsed.link_posterior @ assembly.is_home(parsed.pieces.links.site))
 
-        rates = indels.rates_of(rate or NEAR_ZERO, 2, runs)
+        rates = indels.rates_of(rate or SUSPECT_RATE, 2, runs)
         suspects = linked(cores, rates, PLAIN_LINK)
         plain, rates = settled(suspects, rates, PLAIN_SHARE, 1)
-        # A few broken genes on a plasmid are no evidence of a poor assembly.
-        at_least = max(np.sqrt(count(plain)) - 1, 0) ** 2 / PLAIN_SHARE / bases
-        if rate == 0 or (rate is None and at_least < NEAR_ZERO):
-            unlinked = self._parsed(plain.pieces, plain.features)
-            return Result(unlinked, suspects, count(plain) / PLAIN_SHARE / bases, repaired=False)
-        rates = settled(plain, rates, PLAIN_SHARE, 2)[1]
-        cores = coding.find_cores(assembly, self.own, 0)
-        full = settled(linked(cores, rates, 0.0), rates, FOUND_SHARE, 3)[0]
-        return Result(full, full, count(full) / FOUND_SHARE / bases, repaired=True)
+        estimate = Estimate(count(plain), PLAIN_SHARE * bases)
+        if rate or (rate is None and estimate.events >= FEWEST and estimate.rate > 0.7 * NEAR_ZERO):
+            rates = settled(plain, rates, PLAIN_SHARE, 2)[1]
+            cores = coding.find_cores(assembly, self.own, 0)
+            full = settled(linked(cores, rates, 0.0), rates, FOUND_SHARE, 3)[0]
+            estimate = Estimate(count(full), FOUND_SHARE * bases)
+            if rate or estimate.bounds[0] > NEAR_ZERO:
+                return Result(full, full, estimate, repaired=True)
+        return Result(self._parsed(suspects.pieces, suspects.features), suspects, estimate, False)
 
     def _score_codons(self, gc: float, table: Floats) -> None:
         tables = self.shipped.coding.by_level(table, gc, self.assembly.is_stop)
@@ -179,14 +200,18 @@ class Parser:
         )
 
     def _genes(self, parsed: Parsed) -> Ints:
-        """The pieces to learn from. A circle's margins would count twice."""
-        return parsed.best_pieces[self.assembly.is_home(parsed.pieces.begin[parsed.best_pieces])]
+        """The pieces to learn from, with repeats and a circle's margins only once."""
+        best, pieces = parsed.best_pieces, parsed.pieces
+        best = best[self.assembly.is_home(pieces.begin[best])]
+        last = pieces.last[best]
+        ends = self.assembly.codons.take(last[:, None] - 3 * np.arange(1, 17), mode="clip")
+        return best[np.sort(np.unique(ends.view("V16"), return_index=True)[1])]
 
     def _train_signals(
         self, parsed: Parsed, model: starts.StartModel, any_stops: Floats
     ) -> starts.StartModel:
         pieces, chosen, genes = parsed.pieces, parsed.pieces.with_codon, self._genes(parsed)
-        true = parsed.posterior[chosen] * self.assembly.is_home(pieces.begin[chosen])
+        true = parsed.posterior[chosen] * np.isin(pieces.orf[chosen], pieces.orf[genes])
         rivals = np.bincount(pieces.orf[chosen], true)[pieces.orf[chosen]] - true
         some = true > 0.1
         examples = pieces.windows[some], pieces.kind[chosen[some]], true[some]

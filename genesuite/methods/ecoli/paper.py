@@ -144,7 +144,7 @@ def _read_path(
             yield from path(first, end, open_end=False)
         first = end - 3 if edge >= START else end - 4 if edge == STOP_SHARING_4 else None
         open_start, found = False, []
-    if first is not None and closing[-1] > first:
+    if first is not None and len(closing) and closing[-1] > first:
         yield from path(first, int(closing[-1]), open_end=True)
 
 

@@ -83,11 +83,17 @@ def train_paper(annotations: list[Annotation], intergenic: Intergenic = "complex
             shared += gene.right - after.left == np.array([1, 4])
             if gene.right <= after.left:
                 between.append(sequence.cut(gene.right, after.left))
-    if (whole_genes := int(starts.sum()) - len(START_CODONS)) < FEWEST_GENES or not between:
+    whole_genes, given = (
+        int(starts.sum()) - len(START_CODONS),
+        sum(len(a.genes) for a in annotations),
+    )
+    if whole_genes < 0.7 * given:
         raise InputError(
-            f"only {whole_genes} genes are whole under genetic code {code.table}, and training "
-            f"needs {FEWEST_GENES}; give more, and check that they are for this sequence and code"
+            f"only {whole_genes} of {given} genes are whole under genetic code {code.table}; "
+            "check that they are for this sequence, and set --genetic-code"
         )
+    if whole_genes < FEWEST_GENES or not between:
+        raise InputError(f"only {whole_genes} genes are whole, and training needs {FEWEST_GENES}")
     seed = spacers.complex_seed(between) if intergenic == "complex" else spacers.simple_seed()
     overlaps = shared / possible * (intergenic == "complex")
     trained = spacers.train_spacers(seed, between)

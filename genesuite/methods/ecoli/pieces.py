@@ -14,7 +14,7 @@ from genesuite.methods.ecoli.indels import Links, spread
 from genesuite.methods.ecoli.parse import FAR, Layout
 
 OUTSHONE = 20.0  # an ORF is dropped if most of it lies in one that scores this much more
-BLOCK_BITS = 4
+COVER_BITS = 4
 
 
 class Limits(NamedTuple):
@@ -122,8 +122,8 @@ def best_cover(assembly: Assembly, cores: Cores) -> Floats:
     """For each block of bases, the score of the best core over it, on either strand."""
     cores, size = cores.above(OUTSHONE), len(assembly.bases)
     begin, end = np.append(cores.begin, size - cores.end), np.append(cores.end, size - cores.begin)
-    cover = np.zeros((size >> BLOCK_BITS) + 1)
-    _raise_to(np.tile(cores.score, 2), (begin >> BLOCK_BITS) + 1, end >> BLOCK_BITS, cover)
+    cover = np.zeros((size >> COVER_BITS) + 1)
+    _raise_to(np.tile(cores.score, 2), (begin >> COVER_BITS) + 1, end >> COVER_BITS, cover)
     return cover
 
 
@@ -162,7 +162,7 @@ def _choose_starts(
             stop += 1
         if best <= poorest - 9:
             continue
-        blocks = cover[at_best >> BLOCK_BITS : (out >> BLOCK_BITS) + 1]
+        blocks = cover[at_best >> COVER_BITS : (out >> COVER_BITS) + 1]
         outshone = 0
         for block in blocks:
             outshone += block > 2 * best + OUTSHONE

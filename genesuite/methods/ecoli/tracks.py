@@ -20,7 +20,7 @@ def coding_tracks(
     def split(chosen: Ints | slice) -> list[Track]:
         edges, step = np.unique(np.append(left[chosen], right[chosen]), return_inverse=True)
         changes = np.bincount(step, np.append(probability[chosen], -probability[chosen]))
-        levels = np.append(0, changes.cumsum()).clip(0, 1)
+        levels = np.append(0.0, changes.cumsum()).clip(0, 1)
         tracks = []
         for offset, size in zip(assembly.offsets.tolist(), assembly.sizes.tolist(), strict=True):
             first, last = edges.searchsorted([offset + 1, offset + size])
