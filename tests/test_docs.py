@@ -33,4 +33,5 @@ def test_python_examples(capsys):
         exec(example, {})
     printed = capsys.readouterr().out
     assert "AB253421_g2_frameshift ((806, 2102), (2101, 5107))" in printed
+    assert "\nTrue 0.000" in printed
     assert "[0 0 0 1 1 1 1]" in printed

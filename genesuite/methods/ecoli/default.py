@@ -94,15 +94,12 @@ class Parser:
         pieces, best = seed.pieces, self._genes(seed)
         stop = pieces.last[best[~pieces.open_end[best]]]
         after = self.assembly.codons.take(stop[:, None] + 3 * np.arange(31), mode="clip")
-        tables = coding.padded(
-            self.shipped.coding.tables(np.zeros(len(self.assembly.is_stop), bool))
-        )
+        no_stops = np.zeros_like(self.assembly.is_stop)
+        tables = coding.padded(self.shipped.coding.tables(no_stops))
         scores = tables[self.levels[stop >> coding.BLOCK_BITS, None], after[:, :-1], after[:, 1:]]
         blocked = np.isin(after[:, 1:], [CODONS.index("TAA"), CODONS.index("TAG"), BROKEN])
-        goes_on, tga = (
-            (scores.sum(axis=1) > 0) & ~blocked.any(axis=1),
-            after[:, 0] == CODONS.index("TGA"),
-        )
+        goes_on = (scores.sum(axis=1) > 0) & ~blocked.any(axis=1)
+        tga = after[:, 0] == CODONS.index("TGA")
         if_stop, if_read = (goes_on[~tga].sum() + 1) / ((~tga).sum() + 12), 0.7
         odds = np.where(goes_on[tga], if_read / if_stop, (1 - if_read) / (1 - if_stop))
         return float(np.log(odds).sum()) if if_stop < if_read else 0.0
@@ -112,21 +109,18 @@ class Parser:
         assembly, stops = self.assembly, self.assembly.orfs.stop
         any_stops = starts.count_around(assembly, stops[:: len(stops) // 20_000 + 1])
 
-        def codons_of(parsed: Parsed) -> tuple[float, Floats]:
-            begin, last = (
-                x[self._genes(parsed)] for x in (parsed.pieces.begin, parsed.pieces.last)
-            )
-            genes = coding.count_pairs(assembly, begin, last, 3)
-            table = coding.own_table(genes, self.background, self.shipped.coding, assembly.is_stop)
-            return self.gc, table
+        def table_of(parsed: Parsed) -> Floats:
+            pieces, chosen = parsed.pieces, self._genes(parsed)
+            genes = coding.count_pairs(assembly, pieces.begin[chosen], pieces.last[chosen], 3)
+            return coding.own_table(genes, self.background, self.shipped.coding, assembly.is_stop)
 
         signals = self._train_signals(seed, self.shipped.starts, any_stops)
-        self._score_codons(*codons_of(seed))
+        self._score_codons(self.gc, table_of(seed))
         pieces, features = self._pieces(self.own, TRAINING, signals)
         signals = self._train_signals(self._parsed(pieces, features), signals, any_stops)
         parsed = self._parsed(pieces, features | end_features(pieces, signals))
         signals = self._train_signals(parsed, signals, any_stops)
-        return Model(assembly.code.table, *codons_of(parsed), signals, self.shipped)
+        return Model(assembly.code.table, self.gc, table_of(parsed), signals, self.shipped)
 
     def apply(self, model: Model, shortest: int, rate: float | None) -> Result:
         """Parse with a trained model. `rate` overrules the estimate of the indel rate."""

@@ -16,6 +16,7 @@ Columns = dict[str, Floats | Bools]
 def coding_features(
     assembly: Assembly, pieces: Pieces, own: Singles, generic: Singles, levels: Bases
 ) -> Columns:
+    """All that does not depend on the signals. docs/ecoli-hmm.md describes the groups."""
     with_codon = (pieces.kind >= 0) & (pieces.kind < EDGE)
     first = pieces.begin + 3 * with_codon
     typical, usual = ((s[first] - s[pieces.last]).astype(float) for s in (own, generic))
@@ -71,16 +72,19 @@ def _link_features(assembly: Assembly, links: Links, own: Singles, generic: Sing
         "link": np.ones(len(links)),
         "bridge": by_own,
         "generic_bridge": by_generic,
+        # Waste is the source's tail beyond the link, which should read as the wrong frame.
         "waste": np.maximum(own[links.leave], generic[links.leave]).clip(-15, 15).astype(float),
         "log_smaller_side": np.log1p(smaller.clip(max=60)),
         "long_sides": np.log1p(smaller.clip(max=300) / 60),
         "waste_length": np.log1p((orfs.stop[links.source] - links.leave) / 30),
         "site_range": np.log1p((links.last_site - links.first_site) / 10),
+        # Below zero if the join cuts into the best stretch of the stronger ORF.
         "off_core": (links.benefit - smaller).clip(-10),
     }
 
 
 def end_features(pieces: Pieces, model: StartModel) -> Columns:
+    """The signals at each piece's start and stop. Short genes depend on them more."""
     columns: Columns = {}
     for name, values in score_starts(model, pieces.windows, pieces.kind[pieces.with_codon]).items():
         columns[name] = np.zeros(len(pieces.begin))
