@@ -10,7 +10,7 @@ from genesuite.methods.ecoli.assembly import EDGE
 from genesuite.methods.ecoli.default import Parsed, Result
 from genesuite.methods.ecoli.paths import Indel, Path
 
-CALLED = 0.4  # an ORF is in a gene from this probability, near where F1 is highest
+CALLED = 0.3  # an ORF is in a gene from this probability, near where F1 is highest
 UNLIKELY = 0.1  # but not by a way under this, as when a better gene has taken its link
 FLAGGED, SUSPECT = 0.5, 0.2  # from these, a link marks a pseudogene, and is listed
 
