@@ -85,12 +85,12 @@
             </output>
             <output name="proteins" ftype="fasta">
                 <assert_contents>
-                    <has_text text="MRVLKFGGTSVANAERFLRVADILESNARQGQVATVLSAPAKITNHLVAMIEKTISGQDA"/>
+                    <has_text text="MPKRTDIKSILILGAGPIVIGQACEFDYSGAQACKALREEGYRVILVNSNPATIMTDPEM"/>
                 </assert_contents>
             </output>
             <output name="cds" ftype="fasta">
                 <assert_contents>
-                    <has_text text="ATGCGAGTGTTGAAGTTCGGCGGTACATCA"/>
+                    <has_text text="ATGCCAAAACGTACAGATATAAAAAGTATC"/>
                 </assert_contents>
             </output>
             <output name="table" ftype="tabular">
