@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import logging
 import os
 import signal
 import sys
@@ -19,6 +20,7 @@ def run_command(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> 
     """Call the `run` that the parser names. It returns the summary for standard error."""
     args = parser.parse_args(argv)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # it frets over an unwritable HOME
     gc.set_threshold(100_000)  # a run makes many small records and no cycles
     # A scheduler's kill then unwinds like Ctrl-C, removing unfinished files.
     before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

@@ -193,6 +193,16 @@ def test_a_real_process_in_a_pipe_under_the_c_locale():
     assert "\nsouche_é1\tssa-annotate\tCDS\t".encode() in done.stdout
 
 
+def test_a_plot_is_quiet_without_a_writable_home(tmp_path):
+    (tmp_path / "home").touch()
+    environment = {k: v for k, v in os.environ.items() if not k.startswith(("XDG", "MPL"))}
+    command = *COMMAND, DATA / "hiv1.fa", "--quiet", "--plot", tmp_path / "plot.png"
+    environment["HOME"] = str(tmp_path / "home")
+    done = subprocess.run(command, capture_output=True, env=environment)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+
+
 def test_version_imports_no_numpy():
     done = subprocess.run(
         [sys.executable, "-X", "importtime", *COMMAND[1:], "--version"],
