@@ -15,7 +15,7 @@ from benchmarks.optimise import minimise
 from benchmarks.rna_viruses import CODE, Genome, fragment, read_genomes
 from genesuite import hmm
 from genesuite.arrays import Bools, Floats, Ints
-from genesuite.genes.gene import Annotation, Gene
+from genesuite.genes.gene import Annotation, Gene, along
 from genesuite.genes.sequence import N, encode, word_codes
 from genesuite.io.model import format_model
 from genesuite.methods.ssa import default, model
@@ -77,7 +77,7 @@ def _count_words(reference: Annotation) -> Floats:
     size = len(reference.sequence)
     by_length = sorted(reference.genes, key=lambda gene: gene.length)
     counts = np.zeros((3, 625))
-    for gene in {(g.strand, g.positions(size)[-1]): g for g in by_length}.values():
+    for gene in {g.stop(size): g for g in by_length}.values():
         words = word_codes(encode(gene.nucleotides(reference.sequence)), 4, first=-1)
         counts += [np.bincount(words[frame::3], minlength=625) for frame in range(3)]
     return counts.reshape(3, 5, 125)
@@ -113,7 +113,7 @@ def examples_of(reference: Annotation, tables: model.CodonTables, share: float) 
     examples = []
     for evidence in default.gather(reference.sequence, CODE, (), tables):
         lattice, steps = evidence.lattice, len(evidence.state_features)
-        genes = default.along(reference.genes, lattice.strand.sign, len(reference.sequence))
+        genes = along(reference.genes, lattice.strand.sign, len(reference.sequence))
         right, needed = label(lattice, genes)
         has_entry, allowed = np.zeros((2, steps), dtype=bool)
         has_entry[lattice.entry_step], allowed[lattice.entry_step] = True, right

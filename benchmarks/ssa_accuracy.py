@@ -40,7 +40,7 @@ def row(name: str, pairs: Pairs, measures: Iterable[str] = MEASURES) -> list[obj
 
 
 def stop(gene: Gene, annotation: Annotation) -> tuple[int, int]:
-    return gene.strand, int(gene.positions(len(annotation.sequence))[-1])
+    return gene.stop(len(annotation.sequence))
 
 
 def at_same_stop(gene: Gene, annotation: Annotation) -> list[Gene]:

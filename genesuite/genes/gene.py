@@ -59,6 +59,11 @@ class Gene:
         parts = [np.arange(start, end)[:: self.strand] for start, end in self.parts]
         return np.concatenate(parts)[self.phase :] % size
 
+    def stop(self, size: int) -> tuple[int, int]:
+        """The strand and the last base read, which all starts of one gene share."""
+        start, end = self.parts[-1]
+        return self.strand, (end - 1 if self.strand > 0 else start) % size
+
     def nucleotides(self, sequence: Sequence) -> str:
         """The CDS from its first whole codon."""
         parts = [sequence.cut(start, end) for start, end in self.parts]
@@ -97,6 +102,12 @@ class Track:
 
     def at(self, positions: Ints) -> Floats:
         return self.values[self.step_at(positions)]
+
+    def rounded(self, digits: int) -> "Track":
+        """Steps that round to the same value become one."""
+        values = self.values.round(digits)
+        first = np.flatnonzero(np.diff(values, prepend=-1))
+        return Track(np.append(self.edges[first], self.edges[-1]), values[first])
 
     def mirrored(self) -> "Track":
         return Track(self.edges[-1] - self.edges[::-1], self.values[::-1])
@@ -148,6 +159,11 @@ class Annotation:
 
 def in_order(genes: Iterable[Gene]) -> tuple[Gene, ...]:
     return tuple(sorted(genes, key=lambda gene: (gene.left, gene.right, -gene.strand)))
+
+
+def along(genes: Iterable[Gene], strand: int, size: int) -> list[Gene]:
+    """The genes of one strand, in that strand's own coordinates."""
+    return [g if strand > 0 else g.mirrored(size) for g in genes if g.strand == strand]
 
 
 def reading_frame(strand: int, codon_left: int) -> int:

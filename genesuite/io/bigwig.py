@@ -4,8 +4,6 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-
 from genesuite.errors import InputError
 from genesuite.genes.gene import Annotation
 
@@ -32,8 +30,7 @@ def _steps(annotation: Annotation) -> Iterator[tuple[str, int, int, float]]:
     track = annotation.coding
     if track is None:
         raise ValueError(f"{annotation.sequence.name} has no posterior")
-    values = track.values.round(3)
-    first = np.flatnonzero(np.diff(values, prepend=-1))
-    edges = [*track.edges[first].tolist(), len(annotation.sequence)]
-    for start, end, value in zip(edges, edges[1:], values[first].tolist(), strict=False):
+    track = track.rounded(3)
+    edges = track.edges.tolist()
+    for start, end, value in zip(edges, edges[1:], track.values.tolist(), strict=False):
         yield annotation.sequence.name, start, end, value

@@ -67,10 +67,10 @@ def _draw(axes: "Axes", annotation: Annotation, rows: list[int]) -> None:
     for frame, y in floor.items():
         axes.axhline(y, color="#bbbbbb", linewidth=0.5)
         if track := annotation.frames.get(frame):
-            level = track.values.round(2)
-            steps = np.flatnonzero((np.diff(level, prepend=-1) != 0) & (track.edges[:-1] < shown))
-            edges = np.append(track.edges[steps], shown)
-            axes.stairs(y + CURVE * level[steps], edges, baseline=y, fill=True, color=SHADE)
+            track = track.rounded(2)
+            steps = track.edges.searchsorted(shown)
+            edges, level = np.append(track.edges[:steps], shown), track.values[:steps]
+            axes.stairs(y + CURVE * level, edges, baseline=y, fill=True, color=SHADE)
     labels = []
     for number, gene in enumerate(annotation.genes, 1):
         if gene.left >= shown and gene.right <= size:

@@ -80,5 +80,5 @@ def test_the_hiv_slippery_site_has_a_stronger_stem_than_the_others():
 def test_peak_hydropathy_looks_only_within_its_span():
     strand = Strand(Sequence("s", "C" + "GAT" * 30 + "ATT" * 19 + "GAT" * 30), 1, STANDARD)
     begin, end = np.array([1, 1, 94, 148]), np.array([91, 148, 238, 238])
-    peaks = signals.peak_hydropathy(strand, STANDARD, begin, end)
+    peaks = signals.peak_hydropathy(strand, begin, end)
     assert peaks == pytest.approx([-3.5, 4.5, (18 * 4.5 - 3.5) / 19, -3.5])

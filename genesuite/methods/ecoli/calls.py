@@ -42,6 +42,16 @@ def _indel(parsed: Parsed, link: int) -> Indel:
     return Indel(kind, site, first, last, min(float(parsed.link_posterior[link]), 1.0))
 
 
+def _best_joins(parsed: Parsed) -> dict[int, float]:
+    """For each ORF with a likely link, the probability of the likeliest."""
+    links, posterior = parsed.pieces.links, parsed.link_posterior
+    best: dict[int, float] = defaultdict(float)
+    for link in np.flatnonzero(posterior > FLAGGED):
+        for orf in int(links.source[link]), int(links.target[link]):
+            best[orf] = max(best[orf], float(posterior[link]))
+    return best
+
+
 def _ways(parsed: Parsed) -> dict[int, list[_Way]]:
     """By ORF, the likeliest first."""
     pieces, some = parsed.pieces, np.flatnonzero(parsed.posterior > 1e-5)
@@ -76,9 +86,7 @@ def call_genes(result: Result) -> Iterator[Path]:
     coding = np.bincount(pieces.orf, parsed.posterior)
     extent = np.bincount(pieces.orf, parsed.posterior * (pieces.end - pieces.begin))
     seeds = np.flatnonzero(coding > CALLED)
-    joins = result.linked.link_posterior
-    marked = [link for link in np.argsort(joins)[(joins <= FLAGGED).sum() :] if not result.repaired]
-    broken = {orfs[link]: joins[link] for link in marked for orfs in (source, target)}
+    broken = {} if result.repaired else _best_joins(result.linked)
     used: set[int] = set()
 
     def choose(orf: int, link_in: int | None = None, link_out: int | None = None) -> _Way | None:

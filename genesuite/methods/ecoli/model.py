@@ -1,10 +1,8 @@
 """The default method's parameters: those we ship, and those that an assembly trains."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cache
-from importlib.resources import files
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +12,7 @@ from genesuite.genes.genetic_code import genetic_code
 from genesuite.methods.ecoli import starts
 from genesuite.methods.ecoli.coding import GenericCoding
 from genesuite.methods.ecoli.starts import StartModel
+from genesuite.methods.packaged import packaged
 
 FORMAT_VERSION = 1
 
@@ -105,10 +104,6 @@ def _start_model(content: Mapping[str, Any]) -> StartModel:
     return StartModel(*tables)
 
 
-def packaged(name: str) -> Any:
-    return json.loads(files(__package__).joinpath(name).read_bytes())["parameters"]
-
-
 @cache
 def shipped_parameters() -> Shipped:
-    return Shipped.from_json(packaged("shipped.json"))
+    return Shipped.from_json(packaged(__package__, "shipped.json"))

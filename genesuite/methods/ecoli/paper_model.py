@@ -10,12 +10,13 @@ import numpy as np
 
 from genesuite.arrays import Floats
 from genesuite.errors import InputError
-from genesuite.genes.gene import Annotation
+from genesuite.genes.gene import Annotation, along
 from genesuite.genes.genetic_code import genetic_code
 from genesuite.methods.ecoli import spacers
 from genesuite.methods.ecoli.assembly import CODONS, START_CODONS
-from genesuite.methods.ecoli.model import array, packaged
+from genesuite.methods.ecoli.model import array
 from genesuite.methods.ecoli.spacers import Spacers
+from genesuite.methods.packaged import packaged
 
 Intergenic = Literal["simple", "complex"]
 FEWEST_GENES = 20
@@ -51,7 +52,7 @@ class PaperModel:
 
 @cache
 def shipped_paper_model(intergenic: Intergenic) -> PaperModel:
-    return PaperModel.from_json(packaged("paper.json")[intergenic])
+    return PaperModel.from_json(packaged(__package__, "paper.json")[intergenic])
 
 
 def train_paper(annotations: list[Annotation], intergenic: Intergenic = "complex") -> PaperModel:
@@ -67,10 +68,7 @@ def train_paper(annotations: list[Annotation], intergenic: Intergenic = "complex
     shared, possible = np.zeros(2), np.ones(2)
     for annotation, strand in itertools.product(annotations, (1, -1)):
         sequence = annotation.sequence if strand > 0 else annotation.sequence.reverse_complement()
-        own = (g for g in annotation.genes if g.strand == strand)
-        genes = sorted(
-            (g if strand > 0 else g.mirrored(len(sequence)) for g in own), key=lambda g: g.left
-        )
+        genes = sorted(along(annotation.genes, strand, len(sequence)), key=lambda g: g.left)
         for gene in genes:
             letters = gene.nucleotides(sequence)
             whole = not gene.partial and code.translate(letters).find("*") * 3 == len(letters) - 3

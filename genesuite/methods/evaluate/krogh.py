@@ -37,6 +37,5 @@ def _extent(gene: Gene) -> int:
 def _by_stop(annotation: Annotation) -> dict[tuple[int, int], list[Gene]]:
     genes: dict[tuple[int, int], list[Gene]] = {}
     for gene in annotation.genes:
-        last = gene.parts[-1][1] - 1 if gene.strand > 0 else gene.parts[-1][0]
-        genes.setdefault((gene.strand, last % len(annotation.sequence)), []).append(gene)
+        genes.setdefault(gene.stop(len(annotation.sequence)), []).append(gene)
     return genes

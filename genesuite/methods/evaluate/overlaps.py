@@ -22,7 +22,7 @@ def compare(reference: Annotation, predicted: Annotation) -> Counter[str]:
     size = len(reference.sequence)
     known = {_structure(gene, size) for gene in reference.genes}
     called = {_structure(gene, size) for gene in predicted.genes}
-    any_start = {_structure(gene, size)[0] for gene in reference.genes if gene.partial_start}
+    any_start = {gene.stop(size) for gene in reference.genes if gene.partial_start}
     right = {structure for structure in called if structure in known or structure[0] in any_start}
     known_stops, called_stops = ({stop for stop, _, _ in genes} for genes in (known, called))
     counts.update(
@@ -75,7 +75,7 @@ def f1(recall: float | None, precision: float | None) -> float | None:
 def _structure(gene: Gene, size: int) -> tuple[tuple[int, int], int, int]:
     """Stop, start and length. Where a frameshift sits within its slippery site is left free."""
     positions = gene.positions(size)
-    return (gene.strand, int(positions[-1])), int(positions[0]), len(positions)
+    return gene.stop(size), int(positions[0]), len(positions)
 
 
 def _slots(annotation: Annotation) -> Bases:

@@ -10,7 +10,6 @@ import numpy as np
 
 from genesuite.arrays import Floats, Ints
 from genesuite.genes.gene import Gene
-from genesuite.genes.genetic_code import GeneticCode
 from genesuite.genes.sequence import N
 from genesuite.genes.strand import FrameSums, Orfs, Strand
 from genesuite.methods.ssa.candidates import SUBSTANTIAL, Entries, Kind
@@ -28,11 +27,11 @@ class Seed:
     score: float  # roughly, the log odds that it codes
 
 
-def chance_of_stop(strand: Strand, code: GeneticCode) -> float:
+def chance_of_stop(strand: Strand) -> float:
     """How often three random bases of this strand spell a stop."""
     counts = np.append(np.bincount(strand.bases[strand.turn], minlength=5)[:N] + 1.0, 0)
     shares = counts / counts.sum()
-    return float(np.einsum("a,b,c->abc", shares, shares, shares).ravel()[code.is_stop].sum())
+    return float(np.einsum("a,b,c->abc", shares, shares, shares).ravel()[strand.code.is_stop].sum())
 
 
 def orf_seeds(orfs: Orfs, entries: Entries, sign: int, evidence: Floats) -> list[Seed]:

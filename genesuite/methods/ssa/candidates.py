@@ -44,6 +44,8 @@ def find_orfs(strand: Strand) -> Orfs:
     copy in a terminal repeat: the end of nef in the 5' LTR of a provirus, say.
     """
     orfs = strand.orfs(SHORTEST)
+    if strand.circular:
+        return orfs
     keep = np.ones(len(orfs), dtype=bool)
     letters, at_an_end = strand.letters, (orfs.begin < 3) | (orfs.end > strand.size - 3)
     for orf in np.flatnonzero(at_an_end & (orfs.open_begin != orfs.open_end)):
@@ -54,7 +56,7 @@ def find_orfs(strand: Strand) -> Orfs:
         else:
             uncut, far_end = letters[begin : begin + 80], letters[:begin][:LONGEST_REPEAT]
         keep[orf] = sum(uncut[i : i + 16] in far_end for i in range(0, 80, 16)) < 3
-    return orfs if strand.circular else orfs[keep]
+    return orfs[keep]
 
 
 def find_entries(strand: Strand, orfs: Orfs) -> Entries:

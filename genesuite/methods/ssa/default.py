@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from genesuite.arrays import Floats
-from genesuite.genes.gene import Annotation, Gene, Track, in_order
+from genesuite.genes.gene import Annotation, Gene, Track, along, in_order
 from genesuite.genes.genetic_code import GeneticCode
 from genesuite.genes.sequence import Sequence, word_codes
 from genesuite.genes.strand import Strand
@@ -33,11 +33,6 @@ class Evidence:
         return self.lattice.chain.posterior(entry_scores, self.state_features @ state_weights)
 
 
-def along(genes: tuple[Gene, ...], sign: int, size: int) -> list[Gene]:
-    """The genes of one strand, in that strand's own coordinates."""
-    return [g if sign > 0 else g.mirrored(size) for g in genes if g.strand == sign]
-
-
 def gc_content(sequence: Sequence) -> float:
     strong, weak = (sum(map(sequence.letters.count, pair)) for pair in ("GC", "AT"))
     return (strong + TYPICAL_GC) / (strong + weak + 1)
@@ -56,7 +51,7 @@ def gather(
         shipped[sign] = contrast[strand.codons] + junction[sign]
         orfs = find_orfs(strand)
         entries = find_entries(strand, orfs)
-        evidence = backbone.CODON_TRUST * shipped[sign] + backbone.chance_of_stop(strand, code)
+        evidence = backbone.CODON_TRUST * shipped[sign] + backbone.chance_of_stop(strand)
         seeds += backbone.orf_seeds(orfs, entries, sign, evidence)
         genes = along(known, sign, size)
         given += backbone.known_seeds(genes, sign)
@@ -69,7 +64,7 @@ def gather(
     result = []
     for sign, lattice in lattices.items():
         scores = shipped[sign], junction[sign], own[lattice.strand.codons]
-        context = features.Context(code, chosen, depth[sign], depth[-sign][::-1], *scores)
+        context = features.Context(chosen, depth[sign], depth[-sign][::-1], *scores)
         described = (
             features.entry_features(lattice, context),
             features.state_features(lattice, context),

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from genesuite.arrays import Bools, Floats, Ints
-from genesuite.genes.genetic_code import GeneticCode
 from genesuite.genes.sequence import C, G, N, word_codes
 from genesuite.genes.strand import FrameSums, Strand
 from genesuite.methods.ssa import signals
@@ -25,7 +24,6 @@ MOTIF, MOTIF_REACH = 6, 40
 class Context:
     """What the backbone says about one strand. Arrays have a value for each position."""
 
-    code: GeneticCode
     backbone: list[Seed]
     depth: Ints  # into the backbone gene on this strand, or -1
     opposite_depth: Ints
@@ -105,7 +103,7 @@ def _whole_gene(lattice: Lattice, context: Context) -> Columns:
     setting += (antisense & (context.depth < 0)) * (3 + context.opposite_depth % 3)
     once, stops = setting[strand.turn], strand.is_stop[strand.turn]
     seen, n_stops = np.bincount(once, minlength=6), np.bincount(once[stops], minlength=6)
-    chance = chance_of_stop(strand, context.code)
+    chance = chance_of_stop(strand)
     stop_rate = (n_stops + 100 * chance) / (seen + 100)
     usual_score = np.bincount(once, context.shipped[strand.turn], 6) / (seen - n_stops + 20)
     stop_rate[0], usual_score[0] = chance, 0
@@ -120,7 +118,7 @@ def _whole_gene(lattice: Lattice, context: Context) -> Columns:
         "length": np.log(total(stop_rate[setting]) / 4),
         "short": np.log(codons / 100).clip(max=0),
         "coding": total(context.shipped - usual_score[setting]) / np.sqrt(codons),
-        "membrane": signals.peak_hydropathy(strand, context.code, start, end).clip(1, 3) - 1.5,
+        "membrane": signals.peak_hydropathy(strand, start, end).clip(1, 3) - 1.5,
         "minor_strand": ~leading * (theirs + 1) / (ours + theirs + 2),
         "antisense": opposed * codons / 100,
         "nested": nested,
@@ -152,9 +150,7 @@ def _start_site(lattice: Lattice, context: Context) -> Columns:
             -np.minimum(start - ends[following - 1], ends[following] - start) / 30
         ),
         "upstream_motif": _upstream_motif(strand, seeds, start),
-        "signal_peptide": (
-            signals.peak_hydropathy(strand, context.code, start, first_codons).clip(1, 3) - 1
-        ),
+        "signal_peptide": (signals.peak_hydropathy(strand, start, first_codons).clip(1, 3) - 1),
     }
 
 

@@ -1,17 +1,16 @@
 """The fitted parameters of the default method. benchmarks/fit_ssa.py makes them."""
 
 import itertools
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cache
-from importlib.resources import files
 from typing import Any, Self
 
 import numpy as np
 
 from genesuite.arrays import Floats
 from genesuite.genes.sequence import word_code
+from genesuite.methods.packaged import packaged
 
 FORMAT_VERSION = 1
 TYPICAL_GC = 0.45
@@ -74,5 +73,4 @@ def _table_words() -> dict[str, list[str]]:
 
 @cache
 def shipped_model() -> Model:
-    content = json.loads(files(__package__).joinpath("model.json").read_bytes())
-    return Model.from_json(content["parameters"])
+    return Model.from_json(packaged(__package__, "model.json"))

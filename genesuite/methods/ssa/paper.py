@@ -12,8 +12,9 @@ from genesuite import hmm
 from genesuite.arrays import Codes, Floats, Ints
 from genesuite.genes.gene import Annotation, Gene, Track, in_order
 from genesuite.genes.genetic_code import GeneticCode
-from genesuite.genes.sequence import N, Sequence, runs, word_code, word_codes
+from genesuite.genes.sequence import N, Sequence, runs, word_codes
 from genesuite.genes.strand import Strand
+from genesuite.methods.ssa.candidates import ATG
 from genesuite.methods.ssa.frames import StrandPosterior, annotation_of
 
 # Section 2.1.1. A state is the set of codon positions that a base holds, one bit each.
@@ -37,7 +38,6 @@ STOPPING = np.array([7, 11, 13, 15])  # T8, T12, T14 and T16 always follow a sto
 
 SEED_LENGTH = 200
 PSEUDOCOUNT = 0.5
-ATG = word_code("ATG")
 N_CODES = 5**4
 
 

@@ -96,9 +96,9 @@ def _codon_hydropathy(code: GeneticCode) -> Floats:
     return np.array([_HYDROPATHY.get(code.translate(codon), 0.0) for codon in codons])
 
 
-def peak_hydropathy(strand: Strand, code: GeneticCode, begin: Ints, end: Ints) -> Floats:
+def peak_hydropathy(strand: Strand, begin: Ints, end: Ints) -> Floats:
     """The mean hydropathy of the most hydrophobic 19 codons from each begin to its end."""
-    prefix = FrameSums(_codon_hydropathy(code)[strand.codons]).prefix
+    prefix = FrameSums(_codon_hydropathy(strand.code)[strand.codons]).prefix
     by_frame = ((prefix[HELIX:] - prefix[:-HELIX]) / (HELIX // 3)).reshape(-1, 3).T
     first = begin % 3 * by_frame.shape[1] + begin // 3
     spans = np.column_stack([first, first + (end - begin - HELIX) // 3 + 1])
