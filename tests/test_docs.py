@@ -2,12 +2,14 @@
 
 import re
 import shlex
+import tomllib
 
 import pytest
 
 from tests.helpers import DATA, ROOT
 
-MODULES = {"ssa-annotate": "ssa_annotate", "ecoli-hmm": "ecoli_hmm", "genesuite": "main"}
+SCRIPTS = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]
+MODULES = {name: re.split("[.:]", entry)[2] for name, entry in SCRIPTS.items()}
 PAGES = {page.name: page.read_text() for page in sorted((ROOT / "docs").glob("*.md"))}
 
 
