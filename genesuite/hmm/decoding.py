@@ -66,6 +66,26 @@ def viterbi(graph: Graph, log_weights: Floats, codes: Codes, block: int = BLOCK)
     return decoding
 
 
+def n_best(graph: Graph, log_weights: Floats, codes: Codes, n: int) -> list[Decoding]:
+    """Return the n best paths, best first; fewer if there are no more.
+
+    This alone keeps length x states x n pointers, so give it one locus at a time.
+    """
+    log_weights, codes = _checked(graph, log_weights, codes, lowest=-np.inf)
+    if not 0 < n <= 2**16:
+        raise ValueError("n must lie between 1 and 65536")
+    score = np.full((2, graph.n_states, n), -np.inf)
+    score[0, :, 0] = log(graph.initial)
+    back = np.zeros((len(codes), graph.n_states, n, 2), dtype=np.uint16)
+    kernels.best_lists(graph.source, graph.target, log_weights, codes, score, back)
+    totals = (score[0] + log(graph.final)[:, None]).ravel()
+    paths = []
+    for index in np.argsort(-totals, kind="stable")[: min(n, np.isfinite(totals).sum())].tolist():
+        paths.append(Decoding(np.empty(len(codes), dtype=np.uint16), float(totals[index])))
+        kernels.trace_list(graph.source, back, *divmod(index, n), paths[-1].edges)
+    return paths
+
+
 def log_likelihood(graph: Graph, weights: Floats, codes: Codes, block: int = BLOCK) -> float:
     """Return the log of the summed weight of all paths."""
     return _Forward(graph, weights, codes, block).log_likelihood

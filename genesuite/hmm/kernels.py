@@ -113,3 +113,42 @@ def trace_back(source: Codes, back: Edges, state: int, path: Edges) -> int:
         path[t] = back[t, state]
         state = source[path[t]]
     return state
+
+
+@kernel(f"void({PROBLEM}, f8[:, :, ::1], u2[:, :, :, ::1])")
+def best_lists(
+    source: Codes, target: Codes, log_weights: Floats, codes: Codes, score: Floats, back: Edges
+) -> None:
+    """Advance score[0, state], the falling scores of the best paths that end in that state.
+
+    back[t, state, rank] is that path's last edge, and the rank of the path that it extends.
+    """
+    n_states, n = score.shape[1:]
+    for t in range(len(codes)):
+        for state in range(n_states):
+            for rank in range(n):
+                score[1, state, rank] = -np.inf
+        for edge in range(len(source)):
+            state, weight = target[edge], log_weights[codes[t], edge]
+            for rank in range(n):
+                value, at = score[0, source[edge], rank] + weight, n - 1
+                if not value > score[1, state, at]:
+                    break
+                while at > 0 and value > score[1, state, at - 1]:
+                    score[1, state, at] = score[1, state, at - 1]
+                    back[t, state, at, 0] = back[t, state, at - 1, 0]
+                    back[t, state, at, 1] = back[t, state, at - 1, 1]
+                    at -= 1
+                score[1, state, at] = value
+                back[t, state, at, 0], back[t, state, at, 1] = edge, rank
+        for state in range(n_states):
+            for rank in range(n):
+                score[0, state, rank] = score[1, state, rank]
+
+
+@kernel("void(u4[::1], u2[:, :, :, ::1], i8, i8, u2[::1])")
+def trace_list(source: Codes, back: Edges, state: int, rank: int, path: Edges) -> None:
+    """Fill path with the edges of the path of this rank among those that end in state."""
+    for t in range(len(path) - 1, -1, -1):
+        path[t], rank = back[t, state, rank, 0], back[t, state, rank, 1]
+        state = source[path[t]]

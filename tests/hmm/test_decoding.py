@@ -62,6 +62,17 @@ def test_likelihood_posteriors_and_counts_are_sums_over_all_paths(seed):
     assert hmm.posteriors(*problem, block) == pytest.approx(states)
 
 
+@pytest.mark.parametrize("seed", range(40))
+def test_n_best_lists_the_best_of_all_paths(seed):
+    graph, weights, codes = problem = random_problem(seed, length=2 + seed % 5)
+    n = 1 + seed % 13
+    best = sorted((weight for _, weight in all_paths(*problem) if weight), reverse=True)[:n]
+    found = hmm.n_best(graph, hmm.log(weights), codes, n)
+    assert [path.log_score for path in found] == pytest.approx(np.log(best))
+    assert np.log([weight_of(p.edges, *problem) for p in found]) == pytest.approx(np.log(best))
+    assert len({path.edges.tobytes() for path in found}) == len(found)
+
+
 def test_the_healthy_or_fever_textbook_example():
     transition = np.array([[0.7, 0.3], [0.4, 0.6], [0.6, 0.4]])  # the last row begins
     emission = np.array([[0.5, 0.4, 0.1], [0.1, 0.3, 0.6]])
