@@ -44,6 +44,10 @@ def check_outputs(args: argparse.Namespace, *inputs: str | None) -> None:
         raise UsageError("--plot writes SVG or PNG; end the name in .svg or .png")
 
 
+def picture_format(args: argparse.Namespace) -> str:
+    return args.plot_format or ("png" if (args.plot or "").lower().endswith(".png") else "svg")
+
+
 def only_needed(annotation: "Annotation", args: argparse.Namespace) -> "Annotation":
     """Let go of posteriors that no output will show. They take most of a run's memory."""
     return replace(
@@ -65,7 +69,6 @@ def write_annotations(
     from genesuite.io import bed, bigwig, fasta, gff3, plot, summary, table
 
     totals = summary.totals(annotations)
-    picture = args.plot_format or ("png" if (args.plot or "").lower().endswith(".png") else "svg")
     writers: dict[str, Writer] = {
         "output": lambda found: gff3.format_gff3(found, program),
         "bed": bed.format_bed,
@@ -73,7 +76,7 @@ def write_annotations(
         "cds": fasta.format_cds,
         "table": table.format_genes,
         "bigwig": bigwig.format_bigwig,
-        "plot": lambda found: plot.format_plot(found, picture),
+        "plot": lambda found: plot.format_plot(found, picture_format(args)),
         "summary": lambda found: summary.format_summary(
             program, options, **findings, totals=totals, sequences=summary.by_sequence(found)
         ),

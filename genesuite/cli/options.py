@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from genesuite import __version__
-from genesuite.errors import UsageError, warn
+from genesuite.errors import InputError, UsageError, warn
 
 if TYPE_CHECKING:
     from genesuite.genes.genetic_code import GeneticCode
@@ -56,11 +56,25 @@ def at_least(lowest: int) -> Callable[[str], int]:
     return whole_number
 
 
-def chosen_code(table: int) -> "GeneticCode":
-    from genesuite.genes.genetic_code import TABLES, genetic_code
+def check_model(args: argparse.Namespace, method: str, table: int) -> None:
+    """Refuse options that contradict the saved model."""
+    if method != args.method:
+        raise InputError(f"{args.model}: was saved with --method {method}; use that method")
+    if args.genetic_code not in (None, table):
+        raise InputError(f"{args.model}: is for genetic code {table}; leave out --genetic-code")
+
+
+def check_code(table: int) -> None:
+    from genesuite.genes.genetic_code import TABLES
 
     if table not in TABLES:
         raise UsageError(f"--genetic-code must be one of {', '.join(map(str, TABLES))}")
+
+
+def chosen_code(table: int) -> "GeneticCode":
+    from genesuite.genes.genetic_code import genetic_code
+
+    check_code(table)
     code = genetic_code(table)
     if code.dual_use:
         warn(

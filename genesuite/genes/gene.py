@@ -31,6 +31,7 @@ class Gene:
     frameshift: str | None = None  # what joins the parts, if not splicing
     name: str | None = None  # what an input file called it
     attributes: Mapping[str, str] = field(default_factory=dict, hash=False)
+    locus: str | None = None  # shared by the transcripts of one eukaryotic gene
 
     @property
     def left(self) -> int:
@@ -152,9 +153,21 @@ class Annotation:
 
         A frameshift is part of the ID, the only text that reaches BED files and BLAST results.
         """
-        for number, gene in enumerate(self.genes, 1):
-            suffix = "_frameshift" if gene.frameshift else ""
-            yield f"{self.sequence.name}_g{number}{suffix}", gene
+        for _, transcripts in self.named_loci():
+            yield from transcripts
+
+    def named_loci(self) -> Iterator[tuple[str, list[tuple[str, Gene]]]]:
+        """The same by gene. A eukaryotic gene has transcripts below it, with IDs of their own."""
+        loci: dict[str | int, list[Gene]] = {}
+        for index, gene in enumerate(self.genes):
+            loci.setdefault(gene.locus or index, []).append(gene)
+        for number, genes in enumerate(loci.values(), 1):
+            name = f"{self.sequence.name}_g{number}"
+            ids = [
+                name + f".t{n}" * bool(gene.locus) + "_frameshift" * bool(gene.frameshift)
+                for n, gene in enumerate(genes, 1)
+            ]
+            yield name if genes[0].locus else ids[0], list(zip(ids, genes, strict=True))
 
 
 def in_order(genes: Iterable[Gene]) -> tuple[Gene, ...]:

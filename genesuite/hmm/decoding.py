@@ -82,7 +82,7 @@ def n_best(graph: Graph, log_weights: Floats, codes: Codes, n: int) -> list[Deco
     paths = []
     for index in np.argsort(-totals, kind="stable")[: min(n, np.isfinite(totals).sum())].tolist():
         paths.append(Decoding(np.empty(len(codes), dtype=np.uint16), float(totals[index])))
-        kernels.trace_list(graph.source, back, *divmod(index, n), paths[-1].edges)
+        kernels.trace_list(graph.source, back, index // n, index % n, paths[-1].edges)
     return paths
 
 

@@ -61,7 +61,7 @@ def read_known(path: str, code: GeneticCode, sequences: list[Sequence]) -> list[
                     "sequence and strand, and set --genetic-code"
                 )
             flagged += [describe(gene, annotation.sequence)] * (stops > 0)
-            genes.append(gene.noting(flag="inner_stop") if stops else gene)
+            genes.append(replace(gene.noting(flag="inner_stop") if stops else gene, locus=None))
         annotations.append(replace(annotation, genes=tuple(genes)))
     if flagged:
         warn(f"{label(path)}: a stop codon lies within {some(flagged, 3)}")
@@ -69,7 +69,28 @@ def read_known(path: str, code: GeneticCode, sequences: list[Sequence]) -> list[
 
 
 def _match(names: list[str], sequences: list[Sequence], source: str) -> dict[str, list[str]]:
-    """By sequence, the file's names for it. Escapes, or a version on one side only, may differ."""
+    matches, missing = pair_names(names, sequences)
+    if missing and not matches:
+        raise name_mismatch(missing[0], sequences, source)
+    if missing:
+        warn(f"{source}: skipped {len(missing)} sequence(s) that the genome lacks: {some(missing)}")
+    return matches
+
+
+def name_mismatch(name: str, sequences: list[Sequence], source: str) -> InputError:
+    return InputError(
+        f"{source}: its sequence names (such as {name}) match none of the genome's "
+        f"(such as {sequences[0].name}); use the same names in both"
+    )
+
+
+def pair_names(
+    names: list[str], sequences: list[Sequence]
+) -> tuple[dict[str, list[str]], list[str]]:
+    """By sequence, a file's names for it; and the names left over.
+
+    Escapes, or a version on one side only, may differ.
+    """
     exact = {sequence.name for sequence in sequences}
     stems = Counter(map(_without_version, exact))
     known = {_without_version(n): n for n in exact if stems[_without_version(n)] == 1}
@@ -82,14 +103,7 @@ def _match(names: list[str], sequences: list[Sequence], source: str) -> dict[str
             matches.setdefault(found, []).append(name)
         else:
             missing.append(name)
-    if missing and not matches:
-        raise InputError(
-            f"{source}: its sequence names (such as {missing[0]}) match none of the genome's "
-            f"(such as {sequences[0].name}); use the same names in both"
-        )
-    if missing:
-        warn(f"{source}: skipped {len(missing)} sequence(s) that the genome lacks: {some(missing)}")
-    return matches
+    return matches, missing
 
 
 def _without_version(name: str) -> str:

@@ -1,34 +1,18 @@
 """The CDS of a GFF3 or GTF file."""
 
-import csv
 import itertools
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from genesuite.errors import InputError, warn
-from genesuite.genes.gene import Gene, Part
+from genesuite.genes.gene import Gene
 from genesuite.genes.genetic_code import GeneticCode
 from genesuite.genes.sequence import Sequence
 from genesuite.io.fasta import parse_fasta
+from genesuite.io.gff_rows import Row, parse_rows
 from genesuite.io.locations import overlapping, unwrap
 
 _TRANSCRIPTS = ("mRNA", "transcript")
-
-
-@dataclass(frozen=True)
-class Row:
-    number: int
-    seqid: str
-    kind: str
-    part: Part
-    score: float | None
-    strand: str
-    phase: int
-    tags: dict[str, list[str]]
-
-    def tag(self, *keys: str) -> str | None:
-        """The first value of the first of these attributes that the row has."""
-        return next((self.tags[key][0] for key in keys if self.tags.get(key)), None)
 
 
 class GffFile:
@@ -36,13 +20,14 @@ class GffFile:
         self.source = source
         tail = next((n for n, x in enumerate(lines) if x.startswith(("##FASTA", ">"))), len(lines))
         self._head, self._tail = lines[:tail], lines[tail:]
-        self.rows = [
-            _row(line, number, source)
-            for number, line in enumerate(self._head, 1)
-            if line.strip() and not line.lstrip('\ufeff" ').startswith("#")
-        ]
+        self.rows = list(parse_rows(self._head, source))
         self.circular = {row.seqid for row in self.rows if row.tag("Is_circular") == "true"}
         self._groups = self._coding_rows()
+        self._parents = {
+            (row.seqid, row.tag("ID")): row.tag("Parent", "ID")
+            for row in self.rows
+            if row.kind in _TRANSCRIPTS
+        }
 
     def names(self) -> list[str]:
         """The sequences that have a CDS."""
@@ -61,7 +46,7 @@ class GffFile:
     def _coding_rows(self) -> dict[str, list[list[Row]]]:
         """By sequence, the CDS and stop codon rows of each gene."""
         kinds = {(row.seqid, row.tag("ID")): row.kind for row in self.rows if row.kind != "CDS"}
-        groups: dict[tuple[str, str, str], list[Row]] = defaultdict(list)
+        groups: dict[tuple[str, str, int], list[Row]] = defaultdict(list)
         for row in self.rows:
             if row.kind not in ("CDS", "stop_codon"):
                 continue
@@ -82,7 +67,7 @@ class GffFile:
         """Build genes; a CDS that is a whole reading frame overrules its stated phase."""
         genes, wrong = [], []
         for rows in self._groups[name]:
-            gene = _gene(rows, sequence)
+            gene = replace(_gene(rows, sequence), locus=self._locus(rows))
             if gene.phase and not gene.partial_start and gene.length % 3 == 0:
                 whole = code.translate(replace(gene, phase=0).nucleotides(sequence))
                 if whole[:1] == "M" and whole.find("*") == len(whole) - 1:
@@ -92,6 +77,11 @@ class GffFile:
         if wrong:
             warn(f"{self.source}: ignored wrong phases in {len(wrong)} CDS, as at line {wrong[0]}")
         return genes
+
+    def _locus(self, rows: list[Row]) -> str | None:
+        """The gene of a transcript. A CDS directly below its gene has none."""
+        first = rows[0]
+        return self._parents.get((first.seqid, first.tag("Parent"))) or first.tag("gene_id")
 
 
 def _one_protein_each(rows: list[Row]) -> list[list[Row]]:
@@ -105,46 +95,9 @@ def _one_protein_each(rows: list[Row]) -> list[list[Row]]:
     return list(proteins.values())
 
 
-def _row(line: str, number: int, source: str) -> Row:
-    from gffutils.feature import feature_from_line
-
-    place = f"{source}, line {number}"
-    fields = line.rstrip("\t ").split("\t")
-    if len(fields) == 9 and fields[8].startswith('"'):  # as a spreadsheet saves it
-        fields[8] = next(csv.reader([fields[8]], delimiter="\t"))[0]
-    fields = [field.strip() for field in fields] + ["."] * (len(fields) == 8)
-    if len(fields) != 9:
-        raise InputError(
-            f"{place}: GFF3 and GTF need 9 tab-separated columns, not {len(fields)}; "
-            "give annotation as GFF3, GTF or GenBank"
-        )
-    seqid, _, kind, start, end, score, strand, phase, attributes = fields
-    if not (start.isdecimal() and end.isdecimal() and 1 <= int(start) <= int(end)):
-        raise InputError(f"{place}: {start!r} to {end!r} is no range; use 1 <= start <= end")
-    kind = "CDS" if kind.upper() == "CDS" else kind
-    if kind == "CDS" and (strand not in ("+", "-") or phase not in (".", "0", "1", "2")):
-        raise InputError(f"{place}: a CDS needs strand + or - and a phase of 0, 1, 2 or a dot")
-    fields[8] = ";".join(filter(None, map(str.strip, attributes.split(";"))))  # stray spaces
-    parsed = feature_from_line("\t".join(fields)).attributes
-    try:
-        value = float(score)
-    except ValueError:
-        value = None
-    return Row(
-        number,
-        (seqid.split() or [""])[0],
-        kind,
-        (int(start) - 1, int(end)),
-        value,
-        strand,
-        int(phase) if phase.isdecimal() else 0,
-        {key: [x for x in parsed[key] if x] for key in parsed},
-    )
-
-
 def _gene(rows: list[Row], sequence: Sequence) -> Gene:
-    strand = 1 if rows[0].strand == "+" else -1
-    phases = {row.part: row.phase for row in rows if row.kind == "CDS"}
+    strand = rows[0].strand
+    phases = {row.part: max(row.phase, 0) for row in rows if row.kind == "CDS"}
     parts = sorted(phases)
     if sequence.circular and len(parts) > 1 and (parts[0][0], parts[-1][1]) == (0, len(sequence)):
         spaces = [after[0] - before[1] for before, after in itertools.pairwise(parts)]

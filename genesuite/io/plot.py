@@ -1,13 +1,12 @@
 """Genes in their reading frames, over the posterior of each frame and above the regions."""
 
-import io
-import warnings
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from genesuite.errors import warn
 from genesuite.genes.gene import Annotation, Gene, reading_frame
+from genesuite.io.figures import drawing, plain, saved
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -22,25 +21,16 @@ BAR, CURVE = 0.24, 0.42  # heights, in rows
 
 def format_plot(annotations: list[Annotation], picture: str) -> bytes:
     """`picture` is svg or png."""
-    import matplotlib.style
-    from matplotlib.figure import Figure
-
     if len(annotations) > MOST_SEQUENCES:
         warn(f"the plot shows the first {MOST_SEQUENCES} of {len(annotations)} sequences")
     shown = [(a, _rows(a)) for a in annotations[:MOST_SEQUENCES]]
     heights = [1.4 + 0.62 * len(rows) for _, rows in shown]
-    style = {"font.size": 9, "svg.fonttype": "none", "svg.hashsalt": "genesuite"}
-    with matplotlib.style.context(["default", style]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # an id in a script that the font lacks
-        figure = Figure(figsize=(12, sum(heights) + 0.4), layout="constrained")
+    with drawing(12, sum(heights) + 0.4) as figure:
         panels = figure.subplots(len(shown), height_ratios=heights, squeeze=False)[:, 0]
         for axes, (annotation, rows) in zip(panels, shown, strict=True):
             _draw(axes, annotation, rows)
         figure.legend(handles=_key(annotations), loc="outside lower center", ncols=6, frameon=False)
-        data = io.BytesIO()
-        undated = {"Date": None} if picture == "svg" else None
-        figure.savefig(data, format=picture, dpi=110, metadata=undated)
-    return data.getvalue()
+        return saved(figure, picture)
 
 
 def _rows(annotation: Annotation) -> list[int]:
@@ -77,7 +67,7 @@ def _draw(axes: "Axes", annotation: Annotation, rows: list[int]) -> None:
             continue
         pieces = _pieces(gene, size)
         _draw_gene(axes, gene, pieces, floor, size)
-        text = _plain(gene.name) if gene.name and len(gene.name) < 12 else f"g{number}"
+        text = plain(gene.name) if gene.name and len(gene.name) < 12 else f"g{number}"
         if _kind(gene) != "known" and gene.probability is not None:
             text += f" {gene.probability:.2f}"
         # The last part is the one that no other gene shares; the origin may cut it in two.
@@ -96,7 +86,7 @@ def _draw(axes: "Axes", annotation: Annotation, rows: list[int]) -> None:
     )
 
     shape = "circular" if annotation.sequence.circular else "linear"
-    title = f"{_plain(annotation.sequence.name)} ({size:,} nt, {shape})"
+    title = f"{plain(annotation.sequence.name)} ({size:,} nt, {shape})"
     title += f": the first {shown:,} nt" if shown < size else ""
     axes.set_title(title, loc="left", parse_math=False)
     axes.set(xlim=(0, shown), ylim=(-0.6, len(rows)), xlabel="position (nt)", ylabel="frame")
@@ -162,7 +152,3 @@ def _key(annotations: list[Annotation]) -> list["Artist"]:
     if any(gene.partial for gene in genes):
         key.append(Line2D([], [], linestyle="", label="partial end", **OPEN_END))
     return key
-
-
-def _plain(text: str) -> str:
-    return "".join(letter if letter.isprintable() else "?" for letter in text)

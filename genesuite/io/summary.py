@@ -20,11 +20,16 @@ def totals(annotations: list[Annotation]) -> dict[str, int]:
     return {
         "sequences": len(annotations),
         "bases": sum(len(annotation.sequence) for annotation in annotations),
-        "genes": len(genes),
+        "genes": sum(map(_loci, annotations)),
+        "transcripts": len(genes),
         "partial": sum(bool(gene.partial) for gene in genes),
         "frameshifted": sum(bool(gene.frameshift) for gene in genes),
         "flagged": sum("flag" in gene.attributes for gene in genes),
     }
+
+
+def _loci(annotation: Annotation) -> int:
+    return len({gene.locus or index for index, gene in enumerate(annotation.genes)})
 
 
 def by_sequence(annotations: list[Annotation]) -> list[dict[str, object]]:
@@ -34,7 +39,7 @@ def by_sequence(annotations: list[Annotation]) -> list[dict[str, object]]:
             "length": len(a.sequence),
             "circular": a.sequence.circular,
             "genetic_code": a.code.table,
-            "genes": len(a.genes),
+            "genes": _loci(a),
             **a.details,
         }
         for a in annotations

@@ -1,8 +1,10 @@
 """Between bytes and text. Bytes that are not UTF-8 pass through unchanged."""
 
+import contextlib
 import lzma
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import TextIO
 
 from xopen import xopen
 
@@ -16,9 +18,22 @@ def label(path: str) -> str:
 
 def read_lines(path: str) -> list[str]:
     """The lines of a file, compressed or not, without their ends."""
+    with _opened(path) as file:
+        return file.read().split("\n")
+
+
+def stream_lines(path: str) -> Iterator[str]:
+    """The same one by one, for files that may be too large to hold."""
+    with _opened(path) as file:
+        for line in file:
+            yield line.removesuffix("\n")
+
+
+@contextlib.contextmanager
+def _opened(path: str) -> Iterator[TextIO]:
     try:
         with xopen(path, "rt", encoding="utf-8-sig", errors="surrogateescape", threads=0) as file:
-            return file.read().split("\n")
+            yield file
     except EOFError:
         raise InputError(
             f"{label(path)}: the gzip or other compressed file is truncated; copy it again"

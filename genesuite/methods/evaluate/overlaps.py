@@ -11,6 +11,7 @@ import numpy as np
 
 from genesuite.arrays import Bases, Bools
 from genesuite.genes.gene import Annotation, Gene
+from genesuite.methods.evaluate.egasp import egasp_counts
 from genesuite.methods.evaluate.krogh import CLASSES, krogh_classes
 
 FORWARD_SLOTS, REVERSE_SLOTS = 0b000111, 0b111000
@@ -35,6 +36,7 @@ def compare(reference: Annotation, predicted: Annotation) -> Counter[str]:
         genes_exact=len({stop for stop, _, _ in right}),
     )
     counts.update(krogh_classes(reference, predicted))
+    counts.update(egasp_counts(reference, predicted))
     return counts
 
 
@@ -57,6 +59,12 @@ def scores(counts: Iterable[Counter[str]]) -> dict[str, float | None]:
         ("exact_recall", "genes_exact", "genes"),
         ("exact_precision", "proteins_right", "proteins_called"),
         *((name, name, "genes") for name in CLASSES),
+        ("exon_recall", "exons_right", "exons"),
+        ("exon_precision", "exons_right", "exons_called"),
+        ("transcript_recall", "transcripts_right", "transcripts"),
+        ("transcript_precision", "transcripts_right", "transcripts_called"),
+        ("gene_recall", "loci_found", "loci"),
+        ("gene_precision", "loci_right", "loci_called"),
     ):
         result[name] = total[part] / total[whole] if total[whole] else None
         level, _, measure = name.partition("_")

@@ -1,0 +1,68 @@
+"""Evidence for eukaryotic genes, as its sources gave it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from genesuite.genes.gene import Part
+
+PREDICTION, PROTEIN, TRANSCRIPT, SITES = KINDS = "prediction", "protein", "transcript", "sites"
+START, STOP, DONOR, ACCEPTOR, INTRON = "start", "stop", "donor", "acceptor", "intron"
+UNKNOWN = -1  # a phase or a frame
+
+
+class Chain(NamedTuple):
+    """The CDS of a predicted gene, or the blocks of one alignment."""
+
+    strand: int  # 0 if unknown
+    blocks: tuple[Part, ...]  # from left to right
+    phases: tuple[int, ...] = ()  # as stated for each block
+    name: str = ""  # of the gene, which its transcripts share, or of the aligned sequence
+    depth: float = 1.0
+    fragment: bool = False  # a local hit, whose ends mean nothing
+
+
+class Signal(NamedTuple):
+    """An intron, a start or stop codon, or a stretch that touches a splice site."""
+
+    kind: str
+    strand: int  # 0 if unknown
+    start: int
+    end: int
+    depth: float = 1.0
+
+
+class Origin(NamedTuple):
+    """What one program wrote into one file. A saved model knows its sources by these."""
+
+    file: str  # without folder and extension, or as the user named it
+    label: str  # column 2 of a GFF file
+    kind: str
+
+
+@dataclass(eq=False)
+class Source:
+    name: str
+    kind: str
+    weight: float = 1.0  # the user's prior belief in it
+    origins: tuple[Origin, ...] = ()
+    chains: dict[str, list[Chain]] = field(default_factory=lambda: defaultdict(list))
+    signals: dict[str, list[Signal]] = field(default_factory=lambda: defaultdict(list))
+
+    def __len__(self) -> int:
+        return sum(map(len, self.chains.values())) + sum(map(len, self.signals.values()))
+
+    def sequence_names(self) -> list[str]:
+        return list(dict.fromkeys([*self.chains, *self.signals]))
+
+
+def merged(parts: Iterable[Part], within: int = 0) -> tuple[Part, ...]:
+    """From left to right, with those joined that lie no more than `within` bases apart."""
+    result: list[Part] = []
+    for start, end in sorted(parts):
+        if result and start <= result[-1][1] + within:
+            result[-1] = result[-1][0], max(end, result[-1][1])
+        else:
+            result.append((start, end))
+    return tuple(result)

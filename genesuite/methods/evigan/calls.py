@@ -1,0 +1,143 @@
+"""From the posteriors of a side's candidates to its genes, isoforms and doubtful loci."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from genesuite.arrays import Floats, Ints
+from genesuite.genes.gene import Gene
+from genesuite.methods.evigan import features, selection
+from genesuite.methods.evigan.cover import Cover
+from genesuite.methods.evigan.pool import Pool
+from genesuite.methods.evigan.ratings import Ratings
+from genesuite.methods.evigan.results import Locus, Stretches, described, summed
+
+CALLED, DOUBTFUL = 0.5, 0.2  # the mean posterior that a transcript's bases code
+ISOFORM = 0.2  # the least probability of a further transcript
+NEGLIGIBLE = 1e-4
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Fitted to annotated genomes, and the same for all."""
+
+    score: Mapping[str, float]
+    first: Mapping[str, float]  # log odds that a gene's first transcript is real
+    further: Mapping[str, float]
+
+
+class Scored:
+    """A pool under a model."""
+
+    def __init__(self, pool: Pool, ratings: Ratings, weights: Mapping[str, float]) -> None:
+        self.pool, self.ratings = pool, ratings
+        self.elements = features.of_elements(pool, ratings)
+        self.features = features.of_transcripts(pool, ratings, self.elements)
+        self.scores = features.weighted(self.features, weights)
+        self.left, self.right = pool.chains.left.copy(), pool.chains.right.copy()
+        # A partial gene takes up the way to its sequence end or gap.
+        for index in np.flatnonzero(pool.open_ends).tolist():
+            (begin, *_, end), _, open_start, open_end = pool.transcripts[index]
+            if open_start:
+                self.left[index] = pool.side.known_from(begin) or 0
+            if open_end:
+                self.right[index] = pool.side.known_until(end) or end
+        self.posterior = selection.posteriors(self.left, self.right, self.scores)[0]
+
+    def coding(self, posterior: Floats) -> Stretches:
+        exons = self.pool.exons
+        return exons.left, exons.right, exons.posterior(posterior)
+
+    def exists(self, posterior: Floats) -> Floats:
+        """For each transcript, the mean posterior that its bases code."""
+        exons, track = self.pool.exons, summed([self.coding(posterior)], self.pool.side.size)
+        sums = np.concatenate([[0], (track.values * np.diff(track.edges)).cumsum()])
+        bases = np.interp(exons.right, track.edges, sums) - np.interp(exons.left, track.edges, sums)
+        return exons.per_transcript(bases) / exons.per_transcript(1.0 * (exons.right - exons.left))
+
+    def choose(self) -> list[int]:
+        """The genes with the most expected exact matches; then the same within their introns.
+
+        The posteriors of nested candidates become conditional on their host.
+        """
+        chosen: list[int] = []
+        free = np.arange(self.pool.size)
+        posterior = self.posterior
+        while len(free):
+            gains = (posterior * (self.exists(posterior) > CALLED))[free]
+            new = free[selection.best_set(self.left[free], self.right[free], gains)].tolist()
+            chosen += new
+            introns = Cover(intron for i in new for intron in self.pool.transcripts[i].introns)
+            left, right = self.left[free] - 1, self.right[free] + 1
+            free = free[introns(left, right) == right - left]
+            posterior = np.zeros(self.pool.size)
+            inner = selection.posteriors(self.left[free], self.right[free], self.scores[free])
+            posterior[free] = self.posterior[free] = inner[0]
+        return sorted(chosen)
+
+    def rivals(self, chosen: list[int]) -> list[Ints]:
+        """For each gene, the other candidates that share an exon's end with it."""
+        owner = {cut: n for n, i in enumerate(chosen) for cut in self.pool.transcripts[i].cuts}
+        found: list[list[int]] = [[] for _ in chosen]
+        for index in np.flatnonzero(self.posterior > NEGLIGIBLE).tolist():
+            for number in {owner.get(cut) for cut in self.pool.transcripts[index].cuts}:
+                if number is not None and index != chosen[number]:
+                    found[number].append(index)
+        return [np.array(own, dtype=int) for own in found]
+
+    def calibration(self) -> features.Features:
+        return features.for_calibration(
+            self.pool, self.ratings, self.elements, self.features, self.posterior
+        )
+
+
+def call(scored: Scored, weights: Weights, names: Sequence[str], isoforms: bool) -> list[Locus]:
+    pool, chosen = scored.pool, scored.choose()
+    first, further = (
+        1 / (1 + np.exp(-features.weighted(scored.calibration(), own)))
+        for own in (weights.first, weights.further)
+    )
+    exons = [exon for index in chosen for exon in pool.transcripts[index].exons]
+    taken = pool.exons.per_transcript(Cover(exons)(pool.exons.left, pool.exons.right))
+    groups: list[tuple[list[tuple[int, float]], int]] = []  # transcripts, and how many are written
+    for index, rivals in zip(chosen, scored.rivals(chosen), strict=True):
+        ranked = rivals[np.argsort(-further[rivals], kind="stable")].tolist()
+        probable = [i for i in ranked if isoforms and further[i] >= ISOFORM]
+        written = [i for i in probable if _within(pool, i, index, taken[i])]
+        others = [i for i in ranked if i not in written][:1]
+        group = [(i, min(further[i], first[index])) for i in written + others]
+        groups.append(([(index, first[index]), *group], 1 + len(written)))
+    gains = scored.posterior * (scored.exists(scored.posterior) > DOUBTFUL) * (taken == 0)
+    groups += [([(i, first[i])], 0) for i in selection.best_set(scored.left, scored.right, gains)]
+    calls = [(pool.transcripts[i], float(p)) for group, _ in groups for i, p in group]
+    genes = iter(described(pool.support, names, calls))
+    loci = []
+    for group, size in groups:
+        own = tuple(next(genes) for _ in group)
+        loci.append(Locus(own[:size], own[size:]))
+    return loci
+
+
+def _within(pool: Pool, other: int, index: int, taken: float) -> bool:
+    """Whether all the called bases that a transcript covers belong to this one gene."""
+    return shared_bases(pool.transcripts[other].exons, pool.transcripts[index].exons) == taken
+
+
+def shared_bases(first: Sequence[tuple[int, int]], second: Sequence[tuple[int, int]]) -> int:
+    return sum(max(0, min(b, d) - max(a, c)) for a, b in first for c, d in second)
+
+
+def without_antisense(loci: list[Locus]) -> list[Locus]:
+    """Strands are decoded apart. Of two genes that largely code opposite each other, one stays."""
+    called = sorted((x for x in loci if x.transcripts), key=lambda locus: locus.first.left)
+    lost: set[Gene] = set()
+    near: list[Gene] = []
+    for locus in called:
+        gene = locus.first
+        near = [other for other in near if other.right > gene.left]
+        for other in near:
+            if 2 * shared_bases(gene.parts, other.parts) > min(gene.length, other.length):
+                lost.add(min(gene, other, key=lambda g: g.probability or 0))
+        near.append(gene)
+    return [Locus((), (x.first,)) if x.first in lost else x for x in loci]

@@ -1,0 +1,79 @@
+"""The default's use of the network: mixing the sources' signals into new transcripts."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+import numpy as np
+
+from genesuite import hmm
+from genesuite.arrays import Floats, Ints
+from genesuite.genes import evidence as ev
+from genesuite.genes.gene import Part
+from genesuite.methods.evigan import features
+from genesuite.methods.evigan import network as nw
+from genesuite.methods.evigan.cover import Cover
+from genesuite.methods.evigan.pool import Pool
+from genesuite.methods.evigan.ratings import Ratings
+from genesuite.methods.evigan.side import Transcript
+
+PATHS = 20  # for each locus
+# These only steer the search; every transcript found is then scored as a whole.
+UNCLAIMED, LONE_SITE, PER_BASE = -1.0, -3.0, 0.005
+
+
+def mixed(pool: Pool, ratings: Ratings, weights: Mapping[str, float]) -> list[Transcript]:
+    """The valid genes on the best paths through each locus."""
+    side, proposed = pool.side, _scored_proposals(pool, ratings, weights)
+    boundaries = nw.boundaries_of(proposed)
+    if not len(boundaries):
+        return []
+    graph, codes = nw.network(tuple(side.stop_words)).graph, np.arange(len(boundaries), dtype="u4")
+    scores = nw.move_scores(side, proposed, boundaries)
+    scores += _segment_scores(pool, ratings, boundaries)[:, graph.target]
+    path = hmm.viterbi(graph, scores, codes).edges
+    outside = hmm.posteriors(graph, np.exp(scores.clip(max=100)), codes)[:, nw.INTERGENIC]
+    found = set()
+    for locus in nw.loci(graph, path, outside):
+        paths = hmm.n_best(graph, scores[locus], codes[: locus.stop - locus.start], PATHS)
+        found.update(nw.genes_of(side, boundaries[locus], np.array([p.edges for p in paths])))
+    return [t for t in found.difference(pool.transcripts) if side.is_valid(t)]
+
+
+def _scored_proposals(
+    pool: Pool, ratings: Ratings, weights: Mapping[str, float]
+) -> dict[int, dict[Part, float]]:
+    """A splice site gets half the score of its best intron, as the states do not pair them."""
+    scores = {
+        kind: dict(zip(pool.elements[kind].keys, features.weighted(own, weights), strict=True))
+        for kind, own in features.of_elements(pool, ratings).items()
+    }
+    proposed = nw.proposals(pool.side, pool.claims)
+    for move, kind in (nw.BEGIN, ev.START), (nw.END, ev.STOP):
+        proposed[move] = {key: scores[kind].get(key, 0.0) for key in proposed[move]}
+    for end, (move, kind) in enumerate([(nw.DONOR, ev.DONOR), (nw.ACCEPTOR, ev.ACCEPTOR)]):
+        halves: dict[int, float] = defaultdict(lambda: LONE_SITE)
+        for intron, score in scores[ev.INTRON].items():
+            halves[intron[end]] = max(halves[intron[end]], score / 2)
+        proposed[move] = {k: scores[kind][k[0], k[0]] + halves[k[0]] for k in proposed[move]}
+    # Any exon may be the first or the last, though no source says so.
+    atgs, stops = pool.side.open_frames(pool.exons.left, pool.frames)
+    for move, positions in (
+        (nw.BEGIN, atgs[atgs < np.minimum(pool.exons.right, stops)]),
+        (nw.END, stops[stops <= pool.side.size]),
+    ):
+        for position in positions.tolist():
+            proposed[move].setdefault((position, position % 3), UNCLAIMED)
+    return proposed
+
+
+def _segment_scores(pool: Pool, ratings: Ratings, boundaries: Ints) -> Floats:
+    """[segment after each boundary, state]. An intron needs some source's intron around it."""
+    scores = np.where(nw.open_states(pool.side, boundaries)[1:], 0, -np.inf)
+    left, right = boundaries, np.append(boundaries[1:], boundaries[-1])
+    for frame in range(3):
+        bases = pool.support.coding(left, right, np.full(len(left), frame))
+        aligned = bases[ratings.proteins].max(axis=0, initial=0)
+        belief = ratings.votes[ev.STOP] @ bases + 0.5 * aligned - 0.3 * (right - left)
+        scores[:, nw.EXON + frame] += PER_BASE * belief
+    scores[Cover(pool.elements[ev.INTRON].keys)(left, right) < right - left, nw.INTRON :] = -np.inf
+    return scores

@@ -1,0 +1,94 @@
+"""The default method: EM over the sources' transcripts, then mixing and rescoring them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from genesuite.arrays import Floats
+from genesuite.genes import evidence as ev
+from genesuite.genes.evidence import Source
+from genesuite.methods.evigan import candidates
+from genesuite.methods.evigan.calls import Scored, Weights, call, without_antisense
+from genesuite.methods.evigan.claims import Checked
+from genesuite.methods.evigan.cover import supports
+from genesuite.methods.evigan.pool import CHAIN, SIGNALS, Pool
+from genesuite.methods.evigan.ratings import Ratings, first_posteriors, rate
+from genesuite.methods.evigan.results import Found, Locus, Stretches, summed
+from genesuite.methods.packaged import packaged
+
+ROUNDS = 2  # more only feed the consensus back into itself
+
+
+@cache
+def shipped_weights() -> Weights:
+    return Weights(**packaged(__package__, "weights.json"))
+
+
+@dataclass(frozen=True, eq=False)
+class Default:
+    ratings: Ratings
+    weights: Weights
+
+    def decode(self, checked: Checked, names: Sequence[str], transcripts: int) -> Found:
+        loci: list[Locus] = []
+        coding: list[Stretches] = []
+        for pool in pools_of(checked):
+            scored = Scored(self.widened(pool), self.ratings, self.weights.score)
+            loci += call(scored, self.weights, names, transcripts > 1)
+            left, right, values = scored.coding(scored.posterior)
+            coding.append((*pool.side.unplace(left, right), values))
+        name = checked.sides[0].region.sequence.name
+        return Found(name, without_antisense(loci), coding, checked.counts)
+
+    def widened(self, pool: Pool) -> Pool:
+        more = candidates.mixed(pool, self.ratings, self.weights.score)
+        return Pool(pool.support, pool.transcripts + more)
+
+
+def pools_of(checked: Checked) -> list[Pool]:
+    return [Pool.of_sources(support) for support in supports(checked)]
+
+
+def learn(
+    pools: Sequence[Pool], sources: Sequence[Source], weights: Mapping[str, float] | None
+) -> tuple[Ratings, list[Floats]]:
+    """The ratings and the posteriors behind them. Without weights, only the first guess."""
+    kinds, priors = [s.kind for s in sources], np.array([s.weight for s in sources], dtype=float)
+    posteriors = first_posteriors(pools, np.array(kinds) == ev.PREDICTION, priors)
+    ratings = rate(pools, posteriors, kinds, priors)
+    for _ in range(ROUNDS if weights else 0):
+        posteriors = [Scored(pool, ratings, weights or {}).posterior for pool in pools]
+        ratings = rate(pools, posteriors, kinds, priors)
+    return ratings, posteriors
+
+
+def train(
+    sample: Sequence[Checked], sources: Sequence[Source], weights: Weights
+) -> tuple[Default, list[float | None]]:
+    """The model, and each source's quality."""
+    pools = [pool for checked in sample for pool in pools_of(checked)]
+    ratings, posteriors = learn(pools, sources, weights.score)
+    held, made = np.zeros((2, 2, len(sources)))
+    for pool, posterior in zip(pools, posteriors, strict=True):
+        for kind in ev.START, ev.STOP, ev.DONOR, ev.ACCEPTOR:
+            claimed = pool.elements[kind].grade > 0
+            held[0] += claimed @ pool.elements[kind].posterior(posterior)
+            made[0] += claimed.sum(axis=1)
+        exons = pool.exons.left, pool.exons.right, pool.exons.posterior(posterior)
+        coding = summed([exons], pool.side.size)
+        for index, own in enumerate(pool.claims):
+            middles = np.array([(start + end) // 2 for start, end, _ in own.blocks], dtype=int)
+            held[1, index] += coding.at(middles).sum()
+            made[1, index] += len(middles)
+    qualities: list[float | None] = []
+    for index in range(len(sources)):
+        row = int(made[0, index] == 0)  # local hits have only blocks
+        if not made[row, index]:
+            qualities.append(None)
+        elif ratings.finders[index]:
+            qualities.append(float(ratings.agreement[index, SIGNALS.index(CHAIN)]))
+        else:
+            qualities.append(float(held[row, index] / made[row, index]))
+    return Default(ratings, weights), qualities

@@ -1,0 +1,114 @@
+"""What a transcript's score is made of.
+
+No feature names a source. Each is a vote among the gene finders or the belief of the alignment
+sources, between 0 and 1, or a property of the sequence. So one set of weights serves any evidence.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from genesuite.arrays import Floats, Ints
+from genesuite.genes import evidence as ev
+from genesuite.methods.evigan.pool import CHAIN, DOMINANT, SIGNALS, Pool
+from genesuite.methods.evigan.ratings import LOG_LENGTHS, WINDOWS, Ratings, log_lengths, windows
+
+Features = dict[str, Floats]
+LEADER = 60  # an ATG this close before a start would be met first by the ribosome
+
+
+def of_elements(pool: Pool, ratings: Ratings) -> dict[str, Features]:
+    """By kind of element. Donors and acceptors share their names, and so their weights."""
+    found: dict[str, Features] = {}
+    for kind in SIGNALS:
+        name, grade = "site" if kind in WINDOWS else kind, pool.elements[kind].grade
+        found[kind] = {f"{name}_vote": ratings.votes[kind] @ (grade > 0)}
+        if kind not in WINDOWS:
+            found[kind][f"{name}_outside"] = ratings.outside(kind, grade)
+    for kind, offsets in WINDOWS.items():
+        log_odds = ratings.splice_sites[kind][np.arange(len(offsets)), windows(pool, kind)]
+        found[kind]["site_sequence"] = log_odds.sum(axis=1) / 3
+
+    starts, introns, side = pool.elements[ev.START], pool.elements[ev.INTRON], pool.side
+    extension = starts.left - side.open_frames(starts.left, starts.left % 3)[0]
+    before = side.atgs.searchsorted(starts.left) - side.atgs.searchsorted(starts.left - LEADER)
+    found[ev.START] |= {
+        "start_denied": ratings.votes[ev.START] @ (starts.covered & (starts.grade == 0)),
+        "start_inner": (extension > 0) * (1 + np.exp(-extension.clip(0) / 40)) / 2,
+        "start_after_atg": np.minimum(before, 2) / 2,
+    }
+    aligned = ~ratings.finders
+    seen = (introns.grade[aligned] > 0).any(axis=0)
+    found[ev.INTRON] |= {
+        "intron": np.ones(len(introns.keys)),
+        "intron_length": np.interp(log_lengths(pool), LOG_LENGTHS, ratings.intron_lengths) / 2,
+        "intron_denied": (introns.covered[aligned].any(axis=0) & ~seen).astype(float),
+    }
+    found[CHAIN]["chain_equal_vote"] = ratings.equal_votes @ (pool.chains.grade > 0)
+    return found
+
+
+def of_transcripts(pool: Pool, ratings: Ratings, elements: Mapping[str, Features]) -> Features:
+    found: Features = {}
+    for kind, own in elements.items():
+        for name, values in own.items():
+            found[name] = found.get(name, 0) + pool.elements[kind].per_transcript(values)
+    exons, introns, votes = pool.exons, pool.elements[ev.INTRON], ratings.votes[ev.STOP]
+    lengths = (exons.right - exons.left).astype(float)
+    length, coding = exons.per_transcript(lengths), votes @ pool.coding
+    antisense = votes @ pool.support.antisense(exons.left, exons.right)
+    outside = elements[ev.INTRON]["intron_outside"]
+    dominant = (introns.grade[~ratings.finders] >= DOMINANT).any(axis=0)
+    dominant &= introns.right - introns.left < 30_000
+    spliced_out = sum(
+        _inside(exons.left, exons.right, sites, outside * dominant)
+        for sites in (introns.left, introns.right)
+    )
+    return found | {
+        "gene": np.ones(pool.size),
+        "log_length": np.log(length / 1000),
+        "one_exon": (found["intron"] == 0).astype(float),
+        "all_introns_seen": introns.weakest((outside > 0).astype(float), 0),
+        "coding_vote": exons.per_transcript(coding) / length,
+        "exon_vote": exons.per_transcript(coding / lengths),
+        "antisense_vote": exons.per_transcript(antisense) / length,
+        "exon_over_splice_site": exons.per_transcript(np.minimum(spliced_out, 1.0)),
+    }
+
+
+def _inside(left: Ints, right: Ints, positions: Ints, values: Floats) -> Floats:
+    """The sum of the values at positions strictly within each stretch."""
+    order = np.argsort(positions, kind="stable")
+    sums, ordered = np.concatenate([[0], values[order].cumsum()]), positions[order]
+    total: Floats = sums[ordered.searchsorted(right)] - sums[ordered.searchsorted(left, "right")]
+    return total
+
+
+def for_calibration(
+    pool: Pool,
+    ratings: Ratings,
+    elements: Mapping[str, Features],
+    features: Features,
+    posterior: Floats,
+) -> Features:
+    """The posterior assumes that some candidate is right. These tell when none may be."""
+    intron = elements[ev.INTRON]
+    belief = np.maximum(intron["intron_outside"], intron["intron_vote"])
+    sure = posterior.clip(1e-3, 0.99)
+    return {
+        "constant": features["gene"],
+        "log_odds": np.log(sure / (1 - sure)),
+        "few_sources": features["gene"] / max(ratings.share.sum(), 1),
+        "few_finders": features["gene"] / (1 + ratings.share @ ratings.finders),
+        "chain_equal_vote": features["chain_equal_vote"],
+        "start_vote": features["start_vote"],
+        "start_outside": features["start_outside"],
+        "weakest_intron": pool.elements[ev.INTRON].weakest(belief, 1),
+        "all_introns_seen": features["all_introns_seen"],
+        "one_exon": features["one_exon"],
+    }
+
+
+def weighted(features: Features, weights: Mapping[str, float]) -> Floats:
+    total: Floats = np.sum([weights[name] * values for name, values in features.items()], axis=0)
+    return total

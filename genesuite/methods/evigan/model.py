@@ -1,0 +1,108 @@
+"""A trained model: its sources, and the parameters of one method."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from genesuite.arrays import Floats
+from genesuite.genes.evidence import KINDS, Origin
+from genesuite.genes.genetic_code import genetic_code
+from genesuite.methods.evigan.calls import Weights
+from genesuite.methods.evigan.default import Default, shipped_weights
+from genesuite.methods.evigan.paper import Paper, Vote
+from genesuite.methods.evigan.pool import GRADES, SIGNALS
+from genesuite.methods.evigan.ratings import LOG_LENGTHS, WINDOWS, Ratings
+from genesuite.methods.evigan.segments import CLASSES, SYMBOLS
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Rated:
+    name: str
+    kind: str
+    weight: float
+    origins: tuple[Origin, ...]
+    quality: float | None
+    used: bool = True  # false outside the top k, and for a weight of 0
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    genetic_code: int
+    sources: tuple[Rated, ...]
+    decoder: Default | Paper | Vote  # for the sources in use
+
+    @property
+    def method(self) -> str:
+        return type(self.decoder).__name__.lower()
+
+    def to_json(self) -> dict[str, object]:
+        own: dict[str, object] = {}
+        if isinstance(self.decoder, Paper):
+            own = {"shown": self.decoder.shown.tolist(), "taken": self.decoder.taken.tolist()}
+        elif isinstance(self.decoder, Default):
+            ratings = self.decoder.ratings
+            own = {name: getattr(ratings, name).tolist() for name in _shapes(0)}
+            own |= {kind: table.tolist() for kind, table in ratings.splice_sites.items()}
+            own["weights"] = asdict(self.decoder.weights)
+        head = {"method": self.method, "genetic_code": self.genetic_code}
+        return {**head, "sources": list(map(asdict, self.sources)), **own}
+
+    @classmethod
+    def from_json(cls, saved: Mapping[str, Any]) -> Self:
+        sources = tuple(map(_source, saved["sources"]))
+        used = [source for source in sources if source.used]
+        if not used or len({source.name for source in sources}) < len(sources):
+            raise ValueError("its sources are missing or repeated")
+        kinds = [source.kind for source in used]
+        decoder: Default | Paper | Vote = Vote(kinds)
+        if saved["method"] == "paper":
+            shown = _array(saved, "shown", (len(used), CLASSES, SYMBOLS, SYMBOLS), 1e-300, 1)
+            decoder = Paper(kinds, shown, _array(saved, "taken", (5,), 1e-300, 1 - 1e-12))
+        elif saved["method"] == "default":
+            sites = {kind: _array(saved, kind, (len(own), 5)) for kind, own in WINDOWS.items()}
+            tables = {name: _array(saved, name, *own) for name, own in _shapes(len(used)).items()}
+            priors = np.array([source.weight for source in used])
+            weights = {
+                part: {name: float(_array(saved["weights"][part], name, ())) for name in names}
+                for part, names in asdict(shipped_weights()).items()
+            }
+            ratings = Ratings(kinds, priors, splice_sites=sites, **tables)
+            decoder = Default(ratings, Weights(**weights))
+        elif saved["method"] != "vote":
+            raise ValueError(f"there is no method {saved['method']!r}")
+        return cls(genetic_code(saved["genetic_code"]).table, sources, decoder)
+
+
+def _shapes(sources: int) -> dict[str, tuple[tuple[int, ...], float, float]]:
+    return {
+        "agreement": ((sources, len(SIGNALS)), 0, 1),
+        "precision": ((sources, len(SIGNALS), GRADES), 0, 1.001),
+        "share": ((sources,), 0, 1.001),
+        "intron_lengths": (LOG_LENGTHS.shape, -100, 100),
+    }
+
+
+def _array(
+    saved: Mapping[str, Any],
+    name: str,
+    shape: tuple[int, ...],
+    low: float = -100,
+    high: float = 100,
+) -> Floats:
+    values = np.array(saved[name], dtype=float)
+    if values.shape != shape or not ((low <= values) & (values <= high)).all():
+        raise ValueError(f"{name} is damaged")
+    return values
+
+
+def _source(saved: Mapping[str, Any]) -> Rated:
+    if saved["kind"] not in KINDS:
+        raise ValueError(f"there is no kind {saved['kind']!r}")
+    origins = tuple(Origin(*map(str, origin)) for origin in saved["origins"])
+    weight = float(_array(saved, "weight", (), 0, 1000))
+    quality = None if saved["quality"] is None else float(saved["quality"])
+    return Rated(str(saved["name"]), saved["kind"], weight, origins, quality, bool(saved["used"]))

@@ -1,0 +1,168 @@
+"""Evigan as published (Liu et al. 2008, section 4), and the majority vote that it starts from.
+
+Both strands share one chain of consensus states. In each segment, each source shows a symbol
+that depends on the consensus there and on its own symbol in the segment before.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from genesuite import hmm
+from genesuite.arrays import Floats
+from genesuite.genes.gene import Part
+from genesuite.hmm.kernels import Edges
+from genesuite.methods.evigan import network as nw
+from genesuite.methods.evigan.calls import shared_bases
+from genesuite.methods.evigan.claims import Checked
+from genesuite.methods.evigan.cover import supports
+from genesuite.methods.evigan.results import Found, Locus, described
+from genesuite.methods.evigan.segments import CLASSES, CONSISTENT, INTRON, SYMBOLS, Problem
+from genesuite.methods.evigan.side import Transcript
+
+PSEUDOCOUNT, TOLERANCE, MAX_ROUNDS = 0.1, 1e-4, 100
+
+
+@dataclass(frozen=True, eq=False)
+class Paper:
+    kinds: Sequence[str]
+    shown: Floats  # [source, consensus, its symbol before, its symbol]: a probability
+    taken: Floats  # by move: the probability of following a signal that is offered
+
+    def log_weights(self, problem: Problem) -> Floats:
+        graph, move = problem.joint.graph, problem.joint.move
+        evidence = np.zeros((len(problem.codes), CLASSES))
+        for table, before, now in zip(self.shown, problem.before, problem.symbols, strict=True):
+            evidence += np.log(table)[:, before, now].T
+        declined = np.tensordot(np.log1p(-self.taken), problem.offers, 1)
+        odds = np.where(move == nw.STAY, 0, np.log(self.taken / (1 - self.taken))[move])
+        weights = evidence[:, problem.joint.classes[graph.target]] + odds
+        return np.where(problem.allowed, weights + declined[:, graph.source], -np.inf)
+
+    def decode(self, checked: Checked, names: Sequence[str], transcripts: int) -> Found:
+        problem = Problem(checked, self.kinds)
+        graph, weights = problem.joint.graph, self.log_weights(problem)
+        edges = _expect(problem, weights).counts
+        states = edges @ (graph.target[:, None] == np.arange(graph.n_states))
+        path = hmm.viterbi(graph, weights, problem.codes).edges
+        # The chance of each edge, given the state that it leaves.
+        onward = edges / np.vstack([graph.initial, states[:-1]])[:, graph.source].clip(1e-300)
+        groups = []
+        for locus in nw.loci(graph, path, states[:, 0]):
+            codes = problem.codes[: locus.stop - locus.start]
+            ranked: dict[tuple[int, Transcript], float] = {}
+            paths = hmm.n_best(graph, weights[locus], codes, transcripts + 1)
+            for rank, found in enumerate([path[locus], *(p.edges for p in paths)]):
+                for first, last in _gene_spans(graph, found):
+                    rows = np.arange(locus.start + first, locus.start + last)
+                    own = found[first:last]
+                    chance = edges[rows[0], own[0]] * onward[rows[1:], own[1:]].prod()
+                    for gene in problem.genes(own[None], slice(rows[0], rows[-1] + 1)):
+                        ranked.setdefault(gene, min(float(chance), 1.0))
+                if not rank and not ranked:
+                    break
+            if ranked:
+                groups.append(ranked)
+        exonic = np.isin(problem.joint.classes, (0, INTRON, 2 * INTRON), invert=True)
+        left = problem.boundaries + checked.sides[0].region.start
+        coding = left[:-1], left[1:], states[:-1] @ exonic
+        name = checked.sides[0].region.sequence.name
+        return Found(name, _loci(checked, names, groups, transcripts), [coding], checked.counts)
+
+
+def _gene_spans(graph: hmm.Graph, path: Edges) -> list[Part]:
+    begins = np.flatnonzero((graph.source[path] == 0) & (graph.target[path] != 0))
+    ends = np.flatnonzero((graph.source[path] != 0) & (graph.target[path] == 0))
+    return list(zip(begins.tolist(), (ends + 1).tolist(), strict=True))
+
+
+def _loci(
+    checked: Checked,
+    names: Sequence[str],
+    groups: Sequence[dict[tuple[int, Transcript], float] | dict[tuple[int, Transcript], None]],
+    transcripts: int,
+) -> list[Locus]:
+    """Each group's first gene is called, with those of the others that overlap it."""
+    genes = {}
+    for number, support in enumerate(supports(checked)):
+        calls = [(t, p) for group in groups for (side, t), p in group.items() if side == number]
+        for (t, _), gene in zip(calls, described(support, names, calls), strict=True):
+            genes[number, t] = gene
+    loci = []
+    for group in groups:
+        first, *rest = (genes[key] for key in group)
+        same = [g for g in rest if g.strand == first.strand and shared_bases(g.parts, first.parts)]
+        written = same[: transcripts - 1]
+        loci.append(Locus((first, *written), tuple(g for g in rest if g not in written)[:1]))
+    return loci
+
+
+def _expect(problem: Problem, log_weights: Floats) -> hmm.Expectation:
+    """Many sources make tiny weights, so each row is scaled by its greatest."""
+    greatest = log_weights.max(axis=1, keepdims=True)
+    weights = np.where(problem.allowed, np.exp((log_weights - greatest).clip(-100)), 0)
+    found = hmm.expected_counts(problem.joint.graph, weights, problem.codes)
+    return replace(found, log_likelihood=found.log_likelihood + float(greatest.sum()))
+
+
+def train(
+    sample: Sequence[Checked], kinds: Sequence[str], seed: int
+) -> tuple[Paper, list[float | None], list[float]]:
+    """EM from the majority vote. Also each source's quality, and each round's log-likelihood."""
+    problems, rng = [Problem(checked, kinds) for checked in sample], np.random.default_rng(seed)
+    votes = [problem.votes + rng.random(problem.votes.shape) for problem in problems]
+    consensus = [np.eye(CLASSES)[own.argmax(axis=1)] for own in votes]
+    taken, history = np.full(5, 0.5), list[float]()
+    while True:
+        counts = np.zeros((len(kinds), CLASSES, SYMBOLS * SYMBOLS))
+        for problem, classes in zip(problems, consensus, strict=True):
+            for table, pairs in zip(
+                counts, problem.before * SYMBOLS + problem.symbols, strict=True
+            ):
+                table += [np.bincount(pairs, column, SYMBOLS * SYMBOLS) for column in classes.T]
+        tables = counts.reshape(len(kinds), CLASSES, SYMBOLS, SYMBOLS)
+        smoothed = tables + PSEUDOCOUNT
+        model = Paper(kinds, smoothed / smoothed.sum(axis=3, keepdims=True), taken)
+        settled = len(history) > 1 and history[-1] - history[-2] <= TOLERANCE * abs(history[-1])
+        if settled or len(history) == MAX_ROUNDS:
+            return model, [_quality(table) for table in tables], history
+        followed, offered, consensus = np.ones(5), np.full(5, 2.0), []
+        history.append(0.0)
+        for problem in problems:
+            joint, found = problem.joint, _expect(problem, model.log_weights(problem))
+            history[-1] += found.log_likelihood
+            consensus.append(found.counts @ np.eye(CLASSES)[joint.classes[joint.graph.target]])
+            leaving = found.counts @ np.eye(joint.graph.n_states)[joint.graph.source]
+            for move in range(1, 5):
+                followed[move] += found.counts[:, joint.move == move].sum()
+                offered[move] += (leaving * problem.offers[move]).sum()
+        taken = followed / offered
+
+
+def _quality(counts: Floats) -> float | None:
+    """The mean, over the consensus states in use, of the chance that the source is consistent."""
+    by_class = counts.sum(axis=1)
+    used = by_class.sum(axis=1) >= 0.5
+    if not by_class[:, 1:].any():
+        return None
+    return float(np.mean((by_class * CONSISTENT).sum(axis=1)[used] / by_class.sum(axis=1)[used]))
+
+
+@dataclass(frozen=True)
+class Vote:
+    """The valid gene structure that agrees with the most sources, summed over segments."""
+
+    kinds: Sequence[str]
+
+    def decode(self, checked: Checked, names: Sequence[str], transcripts: int) -> Found:
+        problem = Problem(checked, self.kinds)
+        joint = problem.joint
+        votes = problem.votes[:, joint.classes[joint.graph.target]]
+        path = hmm.viterbi(joint.graph, np.where(problem.allowed, votes, -np.inf), problem.codes)
+        genes = problem.genes(path.edges[None], slice(None))
+        loci = _loci(checked, names, [{gene: None} for gene in genes], 1)
+        parts = [part for locus in loci for part in locus.first.parts]
+        left, right = np.array(parts, dtype=int).reshape(-1, 2).T
+        name = checked.sides[0].region.sequence.name
+        return Found(name, loci, [(left, right, np.ones(len(left)))], checked.counts)

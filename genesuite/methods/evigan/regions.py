@@ -1,0 +1,75 @@
+"""The genome cut into regions that no evidence chain crosses, which are decoded one by one."""
+
+import bisect
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from genesuite.genes.evidence import Chain, Signal, Source, merged
+from genesuite.genes.sequence import Sequence
+
+SIZE = 1_000_000  # a region has one to two times this many bases, if the evidence has gaps
+TRAINING_RECORDS, TRAINING_BASES = 60_000, 40_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    sequence: Sequence
+    start: int
+    end: int
+    chains: list[list[Chain]]  # by source
+    signals: list[list[Signal]]
+
+    @property
+    def records(self) -> int:
+        return sum(map(len, self.chains)) + sum(map(len, self.signals))
+
+
+def cut_regions(sequences: list[Sequence], sources: list[Source]) -> list[Region]:
+    """The cuts of a sequence depend on its own evidence alone."""
+    return [r for sequence in sequences for r in _regions(sequence, sources) if r.records]
+
+
+def _regions(sequence: Sequence, sources: list[Source]) -> Iterator[Region]:
+    chains = [source.chains.get(sequence.name, []) for source in sources]
+    signals = [source.signals.get(sequence.name, []) for source in sources]
+    if len(sequence) < 2 * SIZE:
+        yield Region(sequence, 0, len(sequence), chains, signals)
+        return
+    spans = merged((chain.blocks[0][0], chain.blocks[-1][1]) for own in chains for chain in own)
+    widest: dict[int, tuple[int, int]] = {}  # a gap and its middle, in every third half-size
+    for (_, start), (end, _) in itertools.pairwise(spans):
+        middle = (start + end) // 2
+        if (key := middle * 2 // SIZE) % 3 == 2:
+            widest[key] = max(widest.get(key, (0, 0)), (end - start, middle))
+    cuts = [0, *(middle for _, middle in widest.values()), len(sequence)]
+    regions = [
+        Region(sequence, start, end, [[] for _ in sources], [[] for _ in sources])
+        for start, end in itertools.pairwise(cuts)
+    ]
+    for index in range(len(sources)):
+        for chain in chains[index]:
+            regions[bisect.bisect(cuts, chain.blocks[0][0]) - 1].chains[index].append(chain)
+        for signal in signals[index]:
+            region = regions[bisect.bisect(cuts, signal.start) - 1]
+            if signal.end <= region.end:
+                region.signals[index].append(signal)
+    yield from regions
+
+
+def training_sample(regions: list[Region]) -> list[Region]:
+    """Regions spread over the genome, with some thousands of genes; on a small one, all.
+
+    Each source adds its fullest region, so that even one with little evidence is rated.
+    """
+    records, bases = sum(r.records for r in regions), sum(r.end - r.start for r in regions)
+    step = math.ceil(max(records / TRAINING_RECORDS, bases / TRAINING_BASES))
+    ordered = sorted(regions, key=lambda region: (region.sequence.name, region.start))
+    if step <= 1:
+        return ordered
+    chosen = set(ordered[::step])
+    for index in range(len(regions[0].chains)):
+        if not any(region.chains[index] or region.signals[index] for region in chosen):
+            chosen.add(max(ordered, key=lambda r: len(r.chains[index]) + len(r.signals[index])))
+    return [region for region in ordered if region in chosen]

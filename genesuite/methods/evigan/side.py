@@ -1,0 +1,149 @@
+"""One strand of one region. Positions count from its 5' end, so every gene reads rightwards."""
+
+import bisect
+import re
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from genesuite.arrays import Ints
+from genesuite.genes.gene import Gene, Part
+from genesuite.genes.genetic_code import GeneticCode
+from genesuite.genes.sequence import encode, gaps, reverse_complement, word_code, word_codes
+from genesuite.methods.evigan.regions import Region
+
+Position = TypeVar("Position", int, Ints)
+REACH = 10_000  # the longest piece of intron between a partial gene and a sequence end or gap
+MOTIFS = "GTAG", "GCAG", "ATAC"
+
+
+class Transcript(NamedTuple):
+    """A CDS with its stop codon."""
+
+    cuts: tuple[int, ...]  # its beginning, each donor and acceptor, and its end
+    phase: int = 0
+    open_start: bool = False
+    open_end: bool = False
+
+    @property
+    def exons(self) -> list[Part]:
+        return list(zip(self.cuts[::2], self.cuts[1::2], strict=True))
+
+    @property
+    def introns(self) -> list[Part]:
+        return list(zip(self.cuts[1:-1:2], self.cuts[2::2], strict=True))
+
+    @property
+    def length(self) -> int:
+        return sum(self.cuts[1::2]) - sum(self.cuts[::2])
+
+    def frames(self) -> list[int]:
+        """For each exon, the remainder modulo 3 of the positions where its codons begin."""
+        frames = [(self.cuts[0] + self.phase) % 3]
+        for donor, acceptor in self.introns:
+            frames.append((frames[-1] + acceptor - donor) % 3)
+        return frames
+
+
+class Side:
+    def __init__(self, region: Region, sign: int, code: GeneticCode) -> None:
+        self.region, self.sign, self.code = region, sign, code
+        letters = region.sequence.letters[region.start : region.end]
+        self.letters = letters if sign > 0 else reverse_complement(letters)
+        self.size, self.bases = len(letters), encode(self.letters)
+        codons = word_codes(self.bases, 3)
+        self.atgs = np.flatnonzero(codons == word_code("ATG"))
+        self.stop_ends = np.flatnonzero(code.stops(self.letters, codons)) + 3
+        self.stop_words = [word for word, residue in code.residues.items() if residue == "*"]
+        self._to_stop = re.compile(f"(?:...)*?(?:{'|'.join(self.stop_words)})")
+        self._plain = not re.search("[^ACGTN]", self.letters)
+        self.gap_starts, self.gap_ends = (part.tolist() for part in gaps(self.bases))
+        real = (region.start == 0, region.end == len(region.sequence))[::sign]
+        # Where known sequence begins, and where it ends. A cut between regions is neither.
+        self._begins = [0] * real[0] + self.gap_ends
+        self._ends = self.gap_starts + [self.size] * real[1]
+
+    def place(self, start: int, end: int) -> Part:
+        """A stretch of the sequence, in this side's positions."""
+        if self.sign > 0:
+            return start - self.region.start, end - self.region.start
+        return self.region.end - end, self.region.end - start
+
+    def unplace(self, start: Position, end: Position) -> tuple[Position, Position]:
+        if self.sign > 0:
+            return start + self.region.start, end + self.region.start
+        return self.region.end - end, self.region.end - start
+
+    def gene(self, transcript: Transcript) -> Gene:
+        parts = tuple(self.unplace(*exon) for exon in transcript.exons)
+        return Gene(self.sign, parts, transcript.phase, transcript.open_start, transcript.open_end)
+
+    def spliced(self, cuts: tuple[int, ...]) -> str:
+        return "".join([self.letters[a:b] for a, b in zip(cuts[::2], cuts[1::2], strict=True)])
+
+    def first_stop(self, letters: str, phase: int = 0) -> int:
+        """Where the first stop codon in this frame ends; 0 if there is none."""
+        if not self._plain:
+            codon = self.code.translate(letters[phase:]).find("*") + 1
+            return codon and phase + 3 * codon
+        match = self._to_stop.match(letters, phase)
+        return match.end() if match else 0
+
+    def open_frames(self, positions: Ints, frames: Ints) -> tuple[Ints, Ints]:
+        """The first ATG of the open frame at each position, and the end of its stop codon.
+
+        What is missing lies past the end of the side. The ATG may lie past that stop.
+        """
+        atg, stop = np.empty((2, len(positions)), dtype=int)
+        for frame in range(3):
+            own = frames == frame
+            starts = np.append(self.atgs[self.atgs % 3 == frame], self.size + 1)
+            ends = np.concatenate([[0], self.stop_ends[self.stop_ends % 3 == frame], starts[-1:]])
+            index = ends.searchsorted(positions[own] + 3).clip(max=len(ends) - 1)
+            atg[own], stop[own] = starts[starts.searchsorted(ends[index - 1])], ends[index]
+        return atg, stop
+
+    def is_stop(self, start: int) -> bool:
+        return start >= 0 and self.first_stop(self.letters[start : start + 3]) > 0
+
+    def is_intron(self, start: int, end: int) -> bool:
+        return self.letters[start : start + 2] + self.letters[end - 2 : end] in MOTIFS
+
+    def crosses_gap(self, cuts: tuple[int, ...]) -> bool:
+        """Whether an exon does. An intron may."""
+        return bool(self.gap_starts) and any(
+            bisect.bisect_right(self.gap_ends, start) != bisect.bisect_left(self.gap_starts, end)
+            for start, end in zip(cuts[::2], cuts[1::2], strict=True)
+        )
+
+    def known_from(self, position: int) -> int | None:
+        """The nearest sequence end or gap at or before a position."""
+        index = bisect.bisect_right(self._begins, position)
+        return self._begins[index - 1] if index else None
+
+    def known_until(self, position: int) -> int | None:
+        index = bisect.bisect_left(self._ends, position)
+        return self._ends[index] if index < len(self._ends) else None
+
+    def may_begin_open(self, position: int) -> bool:
+        """Whether an exon here, or the intron before it, can run off the known sequence."""
+        edge = self.known_from(position)
+        spliced = self.letters[max(position - 2, 0) : position] == "AG"
+        return edge is not None and position - edge < (REACH if spliced else 3)
+
+    def may_end_open(self, position: int) -> bool:
+        edge = self.known_until(position)
+        spliced = self.letters[position : position + 2] in ("GT", "GC")
+        return edge is not None and edge - position < (REACH if spliced else 3)
+
+    def is_valid(self, transcript: Transcript) -> bool:
+        """Whether it translates cleanly, and is partial only at a sequence end or gap."""
+        cuts, phase, open_start, open_end = transcript
+        letters = self.spliced(cuts)
+        return (
+            len(letters) - phase >= 6
+            and self.first_stop(letters, phase) == (0 if open_end else len(letters))
+            and (self.may_begin_open(cuts[0]) if open_start else letters.startswith("ATG"))
+            and (not open_end or self.may_end_open(cuts[-1]))
+            and not self.crosses_gap(cuts)
+        )
