@@ -51,14 +51,14 @@ class GffFile:
             if row.kind not in ("CDS", "stop_codon"):
                 continue
             # A gene may be the parent of several proteins; a transcript has one.
-            parents = row.tags.get("Parent", [])
+            parents = row.values("Parent")
             keys = [p for p in parents if kinds.get((row.seqid, p), "mRNA") in _TRANSCRIPTS]
             own = row.tag("transcript_id", "ID", "Parent", "gene_id") or f"line {row.number}"
             for key in keys or [own]:
                 groups[row.seqid, f"{row.tag('gene_id')} {key}", row.strand].append(row)
         result: dict[str, list[list[Row]]] = defaultdict(list)
         for (seqid, _, _), rows in groups.items():
-            pseudo = any(row.tag("pseudo") == "true" or "pseudogene" in row.tags for row in rows)
+            pseudo = any(row.tag("pseudo") == "true" or row.tag("pseudogene") for row in rows)
             if not pseudo and any(row.kind == "CDS" for row in rows):
                 result[seqid] += _one_protein_each(rows)
         return result
@@ -113,8 +113,8 @@ def _gene(rows: list[Row], sequence: Sequence) -> Gene:
             start, end = min(start, last[0]), max(end, last[1])
         parts.append((start, end))
     first = next(row for row in rows if row.kind == "CDS")
-    slips = "ribosomal slippage" in first.tags.get("exception", [])
-    left, right = (any(key in row.tags for row in rows) for key in ("start_range", "end_range"))
+    slips = "ribosomal slippage" in first.values("exception")
+    left, right = (any(row.tag(key) for row in rows) for key in ("start_range", "end_range"))
     partial_start, partial_end = (left, right)[::strand]
     return Gene(
         strand,
@@ -125,5 +125,5 @@ def _gene(rows: list[Row], sequence: Sequence) -> Gene:
         first.score,
         first.tag("frameshift") or ("ribosomal_slippage" if slips else None),
         first.tag("Name", "gene", "transcript_id", "Parent", "ID"),
-        {"flag": ",".join(first.tags["flag"])} if first.tag("flag") else {},
+        {"flag": ",".join(first.values("flag"))} if first.tag("flag") else {},
     )

@@ -1,9 +1,10 @@
 """The rows of GFF3, GTF and GFF2 files, each read alone since files mix dialects."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, lru_cache
 
 from genesuite.errors import InputError
 from genesuite.genes.gene import Part
@@ -13,7 +14,7 @@ _PHASES = {".": -1, "0": 0, "1": 1, "2": 2}
 EXONERATE_TEXT = "Command line: [", "# --- END OF GFF DUMP"
 
 
-@dataclass
+@dataclass(slots=True)
 class Row:
     number: int
     seqid: str
@@ -32,14 +33,16 @@ class Row:
         except ValueError:
             return None
 
-    @cached_property
-    def tags(self) -> dict[str, list[str]]:
-        return _tags(self.attributes)
+    def values(self, key: str) -> list[str]:
+        """Only the attribute that is asked for is parsed, as whole rows take ten times as long."""
+        if key in self.attributes and (match := _finder(key).match(self.attributes)):
+            return _values(match[1].rstrip())
+        return [self.attributes] if key == "transcript_id" and _bare(self.attributes) else []
 
     def tag(self, *keys: str) -> str | None:
         """The first value of the first of these attributes that the row has."""
         for key in keys:
-            if values := self.tags.get(key):
+            if values := self.values(key):
                 return values[0]
         return None
 
@@ -90,12 +93,16 @@ def _bare(attributes: str) -> bool:
     return attributes not in ("", ".") and "=" not in attributes and " " not in attributes
 
 
-@lru_cache(maxsize=256)  # the rows of one transcript often repeat their attributes
-def _tags(attributes: str) -> dict[str, list[str]]:
+@cache
+def _finder(key: str) -> re.Pattern[str]:
+    """A semicolon between the quotes of a GTF value ends nothing."""
+    value = r'(?:\w+ +"[^"]*")?+[^;]*+'
+    return re.compile(rf" *(?:{value}; *)*?(?={key}[= ])({value})")
+
+
+@lru_cache(maxsize=1024)  # the rows of one transcript repeat its name
+def _values(attribute: str) -> list[str]:
     from gffutils.feature import feature_from_line
 
-    if _bare(attributes):
-        return {"transcript_id": [attributes]}
-    text = ";".join(filter(None, map(str.strip, attributes.split(";"))))  # stray spaces
-    parsed = feature_from_line(".\t" * 8 + text).attributes
-    return {key: [x for x in values if x] for key, values in parsed.items()}
+    parsed = feature_from_line(".\t" * 8 + attribute).attributes
+    return [value for key in parsed for value in parsed[key] if value]

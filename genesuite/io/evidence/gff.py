@@ -39,7 +39,7 @@ _SIGNALS = {
     for name in names.split()
 }
 _COVERAGE_HINTS = {"CDS", "CDSpart", "cp", "exon", "exonpart", "ep"}
-_HINT = re.compile(r"(^|;) *(src|source)=[A-Z]{1,3} *(;|$)")
+_HINT = re.compile(r"s(rc|ource)=[A-Z]{1,3} *(;|$)")
 _TRANSCRIPTS = {"mRNA", "transcript", "prediction"}
 _NOT_CODING = re.compile("(?<!^m)RNA$|^pseudogenic")
 
@@ -82,7 +82,7 @@ class _Program:
             for group in self._groups_of(row):
                 group.coding.append((*row.part, row.phase))
         elif row.kind == "exon":
-            for group in self._groups_of(row):
+            for group in () if self.has_cds else self._groups_of(row):
                 group.exons.append(row.part)
         elif row.kind == "match_part":
             for group in self._groups_of(row):
@@ -101,7 +101,7 @@ class _Program:
             self.heads[key] += 1
             if gene := row.tag("Parent", "gene_id"):
                 self.gene_of[key] = gene
-            self.aligned |= "Target" in row.tags
+            self.aligned |= "Target=" in row.attributes
         elif _NOT_CODING.search(row.kind):
             self.not_coding.add((row.seqid, row.tag("ID") or ""))
         if signal and not self.has_cds:
@@ -110,7 +110,11 @@ class _Program:
 
     def _add_hint(self, row: Row, signal: str | None) -> bool:
         """ProtHint repeats a hint under several `src`, so each of those is counted apart."""
-        if not _HINT.search(row.attributes) or row.tag("Parent", "transcript_id"):
+        if (
+            "=" not in row.attributes
+            or not _HINT.search(row.attributes)
+            or row.tag("Parent", "transcript_id")
+        ):
             return False
         src, count = row.tag("src", "source") or "", row.tag("mult") or "1"
         kind = ev.PROTEIN if src in ("P", "C") or self.aligned else ev.TRANSCRIPT
@@ -120,8 +124,9 @@ class _Program:
 
     def _groups_of(self, row: Row) -> list[_Group]:
         # exonerate ties rows to their gene only by order.
-        own = row.tag("transcript_id", "ID", "Name", "gene_id") or self.last_gene
-        names = row.tags.get("Parent") or [own or f"line {row.number}"]
+        names = row.values("Parent") or [
+            row.tag("transcript_id", "ID", "Name", "gene_id") or self.last_gene or str(row.number)
+        ]
         return [self._group(row, name) for name in names]
 
     def _group(self, row: Row, name: str) -> _Group:
