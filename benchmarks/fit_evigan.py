@@ -143,11 +143,15 @@ def fit(training: list[Example]) -> Weights:
         for scored in score_pools(example, weights):
             known, chosen = truth(scored.pool.side, example.data), scored.choose()
             real = np.array([t in known for t in scored.pool.transcripts], dtype=bool)
-            further = np.unique(np.concatenate([np.zeros(0, dtype=int), *scored.rivals(chosen)]))
-            for own, which in zip(rows, (np.array(chosen, dtype=int), further), strict=True):
-                which = which[scored.pool.open_ends[which] == 0]
-                values = {name: column[which] for name, column in scored.calibration().items()}
-                own.append((values, real[which], np.full(len(which), example.weight)))
+            firsts, pairs = np.array(chosen, dtype=int), scored.rivals(chosen)
+            own_values = {name: column[firsts] for name, column in scored.as_first().items()}
+            for own, which, values in (
+                (rows[0], firsts, own_values),
+                (rows[1], pairs[0], scored.as_further(*pairs)),
+            ):
+                own.append(
+                    (values, real[which], example.weight * (scored.pool.open_ends[which] == 0))
+                )
     return Weights(weights.score, *map(_logistic, rows))
 
 

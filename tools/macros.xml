@@ -2,14 +2,14 @@
     <token name="@TOOL_VERSION@">0.1.0</token>
     <token name="@VERSION_SUFFIX@">0</token>
     <token name="@PROFILE@">25.0</token>
-    <xml name="gene_prediction_edam">
+    <xml name="gene_prediction_edam" token_operation="operation_3662">
         <edam_topics>
             <edam_topic>topic_0114</edam_topic>
             <edam_topic>topic_0622</edam_topic>
         </edam_topics>
         <edam_operations>
             <edam_operation>operation_2454</edam_operation>
-            <edam_operation>operation_3662</edam_operation>
+            <edam_operation>@OPERATION@</edam_operation>
         </edam_operations>
     </xml>
     <xml name="requirements">
@@ -62,14 +62,14 @@
         <param argument="--circular" type="boolean" truevalue="--circular" falsevalue="" checked="false" label="Treat every sequence as circular" help="Otherwise only those are circular whose GenBank LOCUS line says so, or whose FASTA header has [topology=circular] or circular=true."/>
     </xml>
     <!-- The outputs that every gene finder offers. -->
-    <xml name="gene_extras">
+    <xml name="gene_extras" token_plot="Plot of genes in their reading frames (PNG)">
         <param name="extras" type="select" multiple="true" optional="true" display="checkboxes" label="Outputs besides the GFF3">
             <option value="proteins" selected="true">Proteins (FASTA)</option>
             <option value="cds">Coding sequences (FASTA)</option>
             <option value="table">Genes as a table</option>
             <option value="bed">Genes as a browser track (BED12)</option>
             <option value="bigwig">Probability of coding as a browser track (bigWig)</option>
-            <option value="plot">Plot of genes in their reading frames (PNG)</option>
+            <option value="plot">@PLOT@</option>
             <option value="summary">Summary (JSON)</option>
             <yield/>
         </param>

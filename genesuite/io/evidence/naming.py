@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from genesuite.errors import InputError, some
+from genesuite.errors import InputError, some, warn
 from genesuite.genes.evidence import PREDICTION, Origin, Source
 
 
@@ -84,10 +84,8 @@ def as_saved(found: list[Source], saved: Mapping[str, tuple[Origin, ...]]) -> li
                     f"--source as one of {files}, or train again"
                 )
             groups[name].append(source)
-    return [
-        _joined(name, parts) if parts else Source(name, (*saved[name], _ABSENT)[0].kind)
-        for name, parts in groups.items()
-    ]
-
-
-_ABSENT = Origin("", "", PREDICTION)
+    given_names = {source.name for source in found if not source.origins}
+    for name, parts in groups.items():
+        if not parts and saved[name] and saved[name][0].file not in given_names:
+            warn(f"{name}: the model expects this source, and takes its absence for silence")
+    return [_joined(n, parts) if parts else Source(n, PREDICTION) for n, parts in groups.items()]

@@ -14,7 +14,7 @@ from genesuite.methods.evigan.ratings import Ratings
 from genesuite.methods.evigan.results import Locus, Stretches, described, summed
 
 CALLED, DOUBTFUL = 0.5, 0.2  # the mean posterior that a transcript's bases code
-ISOFORM = 0.2  # the least probability of a further transcript
+ISOFORM = 0.25  # the least probability of a further transcript
 NEGLIGIBLE = 1e-4
 
 
@@ -76,38 +76,48 @@ class Scored:
             posterior[free] = self.posterior[free] = inner[0]
         return sorted(chosen)
 
-    def rivals(self, chosen: list[int]) -> list[Ints]:
-        """For each gene, the other candidates that share an exon's end with it."""
-        owner = {cut: n for n, i in enumerate(chosen) for cut in self.pool.transcripts[i].cuts}
-        found: list[list[int]] = [[] for _ in chosen]
-        for index in np.flatnonzero(self.posterior > NEGLIGIBLE).tolist():
-            for number in {owner.get(cut) for cut in self.pool.transcripts[index].cuts}:
-                if number is not None and index != chosen[number]:
-                    found[number].append(index)
-        return [np.array(own, dtype=int) for own in found]
+    def rivals(self, chosen: list[int]) -> tuple[Ints, Ints]:
+        """Pairs of a candidate and a chosen gene that share an exon's end."""
+        owner = {cut: index for index in chosen for cut in self.pool.transcripts[index].cuts}
+        plausible = (self.posterior > NEGLIGIBLE) | (self.pool.chains.grade > 0).any(axis=0)
+        pairs = [
+            (index, first)
+            for index in np.flatnonzero(plausible).tolist()
+            for first in {owner.get(cut, index) for cut in self.pool.transcripts[index].cuts}
+            if first != index
+        ]
+        others, firsts = np.array(pairs, dtype=int).reshape(-1, 2).T
+        return others, firsts
 
-    def calibration(self) -> features.Features:
+    def as_first(self) -> features.Features:
         return features.for_calibration(
             self.pool, self.ratings, self.elements, self.features, self.posterior
         )
 
+    def as_further(self, others: Ints, firsts: Ints) -> features.Features:
+        own = {name: values[others] for name, values in self.as_first().items()}
+        return own | features.beside(self.pool, self.ratings, self.elements, others, firsts)
+
+
+def _probability(values: features.Features, weights: Mapping[str, float]) -> list[float]:
+    return list(1 / (1 + np.exp(-features.weighted(values, weights))))
+
 
 def call(scored: Scored, weights: Weights, names: Sequence[str], isoforms: bool) -> list[Locus]:
     pool, chosen = scored.pool, scored.choose()
-    first, further = (
-        1 / (1 + np.exp(-features.weighted(scored.calibration(), own)))
-        for own in (weights.first, weights.further)
-    )
+    first, pairs = _probability(scored.as_first(), weights.first), scored.rivals(chosen)
+    further = _probability(scored.as_further(*pairs), weights.further)
+    rivals: dict[int, list[tuple[int, float]]] = {index: [] for index in chosen}
+    for chance, other, index in sorted(zip(further, *pairs, strict=True), reverse=True):
+        rivals[index].append((other, chance))
     exons = [exon for index in chosen for exon in pool.transcripts[index].exons]
     taken = pool.exons.per_transcript(Cover(exons)(pool.exons.left, pool.exons.right))
     groups: list[tuple[list[tuple[int, float]], int]] = []  # transcripts, and how many are written
-    for index, rivals in zip(chosen, scored.rivals(chosen), strict=True):
-        ranked = rivals[np.argsort(-further[rivals], kind="stable")].tolist()
-        probable = [i for i in ranked if isoforms and further[i] >= ISOFORM]
-        written = [i for i in probable if _within(pool, i, index, taken[i])]
-        others = [i for i in ranked if i not in written][:1]
-        group = [(i, min(further[i], first[index])) for i in written + others]
-        groups.append(([(index, first[index]), *group], 1 + len(written)))
+    for index, ranked in rivals.items():
+        probable = [(i, chance) for i, chance in ranked if isoforms and chance >= ISOFORM]
+        written = [(i, chance) for i, chance in probable if _within(pool, i, index, taken[i])]
+        others = [pair for pair in ranked if pair not in written][:1]
+        groups.append(([(index, first[index]), *written, *others], 1 + len(written)))
     gains = scored.posterior * (scored.exists(scored.posterior) > DOUBTFUL) * (taken == 0)
     groups += [([(i, first[i])], 0) for i in selection.best_set(scored.left, scored.right, gains)]
     calls = [(pool.transcripts[i], float(p)) for group, _ in groups for i, p in group]

@@ -109,6 +109,29 @@ def for_calibration(
     }
 
 
+def beside(
+    pool: Pool, ratings: Ratings, elements: Mapping[str, Features], others: Ints, firsts: Ints
+) -> Features:
+    """What speaks for each further transcript being real as well as its gene's first."""
+    outside = dict(
+        zip(pool.elements[ev.INTRON].keys, elements[ev.INTRON]["intron_outside"], strict=True)
+    )
+    own_introns = [
+        [
+            outside[intron]
+            for intron in set(pool.transcripts[other].introns).difference(
+                pool.transcripts[first].introns
+            )
+        ]
+        for other, first in zip(others.tolist(), firsts.tolist(), strict=True)
+    ]
+    both = (pool.chains.grade[:, others] > 0) & (pool.chains.grade[:, firsts] > 0)
+    return {
+        "own_introns_outside": np.array([min(own, default=0) for own in own_introns], dtype=float),
+        "one_finder_has_both": both[ratings.finders].any(axis=0).astype(float),
+    }
+
+
 def weighted(features: Features, weights: Mapping[str, float]) -> Floats:
     total: Floats = np.sum([weights[name] * values for name, values in features.items()], axis=0)
     return total

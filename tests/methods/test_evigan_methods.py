@@ -1,0 +1,237 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from genesuite.errors import InputWarning
+from genesuite.genes import evidence as ev
+from genesuite.genes.evidence import Chain, Signal
+from genesuite.genes.sequence import Sequence, reverse_complement
+from genesuite.methods import evigan
+from genesuite.methods.evigan import paper, regions
+from genesuite.methods.evigan.claims import check
+from tests import eukaryote as sim
+from tests.helpers import STANDARD
+
+GENOME, TRUE = sim.genome(1)
+FINDERS = [
+    sim.finder(name, GENOME, TRUE, wrong)
+    for name, wrong in {"good": 0.1, "fair": 0.3, "weak": 0.5, "poor": 0.9}.items()
+]
+READS = sim.source("reads", [], ev.TRANSCRIPT, sim.introns(TRUE))
+METHODS = "default", "paper", "vote"
+
+
+def combine(sources, genome=GENOME, transcripts=1, **options):
+    model = evigan.train([genome], sources, **options)
+    return evigan.combine([genome], sources, model, transcripts=transcripts)
+
+
+def right(chains):
+    return len(set(chains) & set(TRUE))
+
+
+def with_more(rng, letters):
+    """The genome with these letters after it, and where they begin."""
+    return replace(GENOME, letters=GENOME.letters + letters + sim.dna(rng, 12000)), len(GENOME)
+
+
+def test_the_consensus_beats_its_best_source():
+    assert right(sim.called(combine([*FINDERS, READS]))) > right(FINDERS[0].chains["chr"])
+
+
+def test_quality_ranks_the_finders():
+    good, fair, weak, poor = (s.quality for s in evigan.train([GENOME], FINDERS).sources)
+    assert good > fair > weak > poor
+    good, fair, weak, poor = (
+        s.quality for s in evigan.train([GENOME], FINDERS, method="paper").sources
+    )
+    assert min(good, fair) > weak > poor
+
+
+def test_copies_of_the_worst_source_count_once_but_mislead_the_paper():
+    copies = [*FINDERS, *(replace(FINDERS[-1], name=f"copy{n}") for n in range(5))]
+    assert sim.called(combine(copies)) == sim.called(combine(FINDERS))
+    assert evigan.train([GENOME], copies).decoder.ratings.share[3:].sum() <= 1
+    before, after = (right(sim.called(combine(own, method="paper"))) for own in (FINDERS, copies))
+    assert after < before - 10
+
+
+def test_a_prior_weight_sways_the_result_and_zero_leaves_a_source_out():
+    pair = FINDERS[0], FINDERS[3]
+    plain = right(sim.called(combine(list(pair))))
+    assert right(sim.called(combine([pair[0], replace(pair[1], weight=100)]))) < plain
+    without = combine([pair[0], replace(pair[1], weight=0)])
+    assert without.annotations[0].genes == combine([pair[0]]).annotations[0].genes
+    assert without.counts["poor"]["set_aside"] == len(TRUE)
+
+
+def test_em_raises_the_likelihood():
+    kinds = [source.kind for source in FINDERS]
+    sample = [check(r, kinds, STANDARD) for r in regions.cut_regions([GENOME], FINDERS)]
+    history = paper.train(sample, kinds, seed=0)[2]
+    assert len(history) > 2
+    assert np.diff(history[:-1]).min() > 0
+
+
+def test_top_k_equals_a_run_on_the_best_sources():
+    found, alone = combine(FINDERS, method="paper", top=2), combine(FINDERS[:2], method="paper")
+    assert found.annotations[0].genes == alone.annotations[0].genes
+
+
+def test_n_best_models_have_falling_posteriors_that_sum_to_at_most_one():
+    loci = [locus for _, _, locus in combine(FINDERS, method="paper", transcripts=5).loci]
+    assert max(len(locus.transcripts) for locus in loci) > 2
+    for locus in loci:
+        chances = [gene.probability for gene in locus.transcripts]
+        assert chances[0] == max(chances)
+        assert 0 < sum(chances) <= 1 + 1e-9
+
+
+def test_the_vote_follows_the_majority():
+    poor = [replace(FINDERS[3], name=name) for name in "ab"]
+    assert sim.called(combine([FINDERS[0], *poor], method="vote")) == poor[0].chains["chr"]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_other_strand_gives_the_mirror_image(method):
+    sources = [sim.source("a", TRUE), sim.source("b", TRUE), sim.source("c", TRUE[::2])]
+    flipped = [
+        sim.source(
+            s.name,
+            [
+                sim.placed(c.blocks, 0, -1, len(GENOME))._replace(strand=-c.strand)
+                for c in s.chains["chr"]
+            ],
+        )
+        for s in sources
+    ]
+    back = combine(flipped, GENOME.reverse_complement(), method=method).annotations[0].genes
+    genes = combine(sources, method=method).annotations[0].genes
+    assert len(genes) >= len(TRUE) / 2
+    assert {g.mirrored(len(GENOME)).parts for g in back} == {g.parts for g in genes}
+
+
+@pytest.mark.parametrize("strand", [1, -1])
+def test_a_gene_within_an_intron_is_kept(strand):
+    rng = random.Random(3)
+    inner, inner_blocks = sim.spliced_gene(rng, 2, 400)
+    letters = "CC" * 50 + "TAA" + inner + "CC" * 50
+    host, blocks = sim.spliced_gene(
+        rng, 4, 600, letters if strand > 0 else reverse_complement(letters)
+    )
+    genome, at = with_more(rng, "TAA" + host)
+    outer = sim.placed(blocks, at + 3)
+    shift = genome.letters.index(inner if strand > 0 else reverse_complement(inner))
+    nested = sim.placed(inner_blocks, shift, strand, len(inner))
+    reads = sim.source("reads", [], ev.TRANSCRIPT, sim.introns([*TRUE, outer, nested]))
+    sources = [sim.source("a", [*TRUE, outer]), sim.source("b", [*TRUE, outer, nested]), reads]
+    assert {outer, nested} <= set(sim.called(combine(sources, genome)))
+
+
+def test_a_gene_from_one_source_needs_outside_support():
+    lone = next(chain for chain in TRUE if len(chain.blocks) == 4)
+    others = [
+        replace(
+            f,
+            chains={
+                "chr": [
+                    c
+                    for c in f.chains["chr"]
+                    if c.blocks[1:3] != lone.blocks[1:3]
+                    and not c.blocks[0][0] <= lone.blocks[-1][1] <= c.blocks[-1][1] + 300
+                ]
+            },
+        )
+        for f in FINDERS[:3]
+    ]
+    sources = [*others, sim.source("lone", [lone])]
+    silent = sim.source("reads", [], ev.TRANSCRIPT, sim.introns(set(TRUE) - {lone}))
+    chances = [
+        [
+            g.probability
+            for g in combine([*sources, reads]).annotations[0].genes
+            if tuple(sorted(g.parts)) == lone.blocks
+        ]
+        for reads in (READS, silent)
+    ]
+    assert chances[0][0] > 0.5 > sum(chances[1])
+
+
+def test_signals_of_different_sources_are_mixed():
+    true = next(chain for chain in TRUE if len(chain.blocks) == 5 and chain.strand > 0)
+    rest = [chain for chain in TRUE if chain != true]
+    halves = Chain(1, true.blocks[:3]), Chain(1, true.blocks[2:])
+    sources = [sim.source(name, [*rest, half]) for name, half in zip("ab", halves, strict=True)]
+    assert true in sim.called(combine([*sources, READS]))
+
+
+def test_isoforms_share_their_gene():
+    rng = random.Random(5)
+    first, skipped, last = ("".join(rng.choices(sim.SENSE, k=100)) for _ in range(3))
+    intron = "GTAAGT" + "C" * 50 + "TTTCAG"
+    genome, at = with_more(rng, "TAAATG" + first + intron + skipped[:60] + intron + last + "TAA")
+    whole = sim.placed([(3, 306), (368, 428), (490, 793)], at)
+    short = Chain(1, whole.blocks[::2])
+    reads = sim.source("reads", [], ev.TRANSCRIPT, sim.introns([*TRUE, whole, short]))
+    sources = [*(sim.source(name, [*TRUE, whole, short]) for name in "ab"), reads]
+    assert len({whole, short} & set(sim.called(combine(sources, genome)))) == 1
+    found = combine(sources, genome, transcripts=2)
+    assert set(sim.called(found)[-2:]) == {whole, short}
+    assert len(list(found.annotations[0].named_loci())) == len(TRUE) + 1
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_junction_that_spells_a_stop_is_never_used(method):
+    rng = random.Random(7)
+    first, last = ("".join(rng.choices(sim.SENSE, k=150)) for _ in range(2))
+    genome, at = with_more(rng, "ATG" + first + "TA" + "GT" + "C" * 60 + "AG" + "A" + last + "TAA")
+    broken = sim.placed([(0, 455), (519, 973)], at)
+    reads = sim.source("reads", [], ev.TRANSCRIPT, sim.introns([*TRUE, broken]))
+    found = combine([sim.source("a", [*TRUE, broken]), reads], genome, method=method)
+    assert found.counts["a"]["rejected"] == 1
+    assert not any("*" in gene.protein(genome, STANDARD) for gene in found.annotations[0].genes)
+
+
+@pytest.mark.parametrize(
+    ("before", "partial"), [("", True), ("N" * 100, True), ("C" * 20000, False)]
+)
+def test_genes_are_partial_only_at_ends_and_gaps(before, partial):
+    rng = random.Random(9)
+    piece = "".join(rng.choices([codon for codon in sim.SENSE if codon != "ATG"], k=400)) + "TAA"
+    head = before and "C" * 20000 + before + "TAA" * (not partial)
+    genome = Sequence("chr", head + piece + GENOME.letters)
+    chains = [Chain(1, ((len(head), len(head + piece)),))]
+    chains += [sim.placed(c.blocks, len(head + piece))._replace(strand=c.strand) for c in TRUE]
+    genes = combine([sim.source(name, chains) for name in "ab"], genome).annotations[0].genes
+    assert [gene.left for gene in genes if gene.partial] == [len(head)] * partial
+
+
+def test_splice_site_predictions_raise_the_introns_that_they_name():
+    spliced = [chain for chain in TRUE if chain.strand > 0]
+    sites = [
+        Signal(kind, 1, at, at + 2)
+        for intron in sim.introns(spliced)
+        for kind, at in ((ev.DONOR, intron.start), (ev.ACCEPTOR, intron.end - 2))
+    ]
+    found = combine([FINDERS[1], sim.source("sites", [], ev.SITES, sites)])
+    assert found.counts["sites"]["rejected"] == 0
+    assert (
+        sum("sites" in g.attributes.get("partial_support", "") for g in found.annotations[0].genes)
+        > 15
+    )
+
+
+def test_cutting_into_regions_loses_no_gene(monkeypatch):
+    model = evigan.train([GENOME], [*FINDERS, READS])
+    whole = sim.called(evigan.combine([GENOME], [*FINDERS, READS], model))
+    monkeypatch.setattr(regions, "SIZE", 8000)
+    assert len(regions.cut_regions([GENOME], FINDERS)) > 4
+    assert sim.called(evigan.combine([GENOME], [*FINDERS, READS], model)) == whole
+
+
+def test_evidence_for_another_assembly_is_reported():
+    shifted = replace(GENOME, letters="A" + GENOME.letters)
+    with pytest.warns(InputWarning, match="good: .* do not fit the sequence"):
+        combine(FINDERS[:1], shifted)

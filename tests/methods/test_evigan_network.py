@@ -1,0 +1,88 @@
+"""The network and the kernels against enumeration."""
+
+import itertools
+import math
+import random
+
+import numpy as np
+import pytest
+
+from genesuite import hmm
+from genesuite.genes.genetic_code import genetic_code
+from genesuite.genes.sequence import Sequence
+from genesuite.methods.evigan import network as nw
+from genesuite.methods.evigan import selection
+from genesuite.methods.evigan.cover import Cover
+from genesuite.methods.evigan.pool import greatest_overlapping
+from genesuite.methods.evigan.regions import Region
+from genesuite.methods.evigan.side import Side
+
+
+@pytest.mark.parametrize("table", [1, 4, 6])
+@pytest.mark.parametrize("seed", range(25))
+def test_paths_are_exactly_the_genes_that_translate(seed, table):
+    rng, code = random.Random(seed), genetic_code(table)
+    words = "ATG", "GT", "AG", "TAA", "TGA", "T", "TA", "A", "GA", "CC", "CCC"
+    letters = "CCATG" + "".join(rng.choices(words, k=26)) + "TAACC"
+    side = Side(Region(Sequence("s", letters), 0, len(letters), [], []), 1, code)
+    starts, stops = side.atgs[:1].tolist(), side.stop_ends.tolist()
+    donors = [p for p in range(5, len(letters)) if letters.startswith("GT", p)]
+    acceptors = [p + 2 for p in range(len(letters) - 2) if letters.startswith("AG", p)]
+    proposed = {
+        nw.BEGIN: {(p, p % 3): 0.0 for p in starts},
+        nw.END: {(p, p % 3): 0.0 for p in stops},
+        nw.DONOR: {(p, -1): 0.0 for p in donors},
+        nw.ACCEPTOR: {(p, -1): 0.0 for p in acceptors},
+    }
+    boundaries, graph = nw.boundaries_of(proposed), nw.network(tuple(side.stop_words)).graph
+    scores = nw.move_scores(side, proposed, boundaries)
+    scores[~nw.open_states(side, boundaries)[1:, graph.target]] = -np.inf
+    paths = hmm.n_best(graph, scores, np.arange(len(boundaries)), 5000)
+    found = [t.cuts for t in nw.genes_of(side, boundaries, np.array([p.edges for p in paths]))]
+    assert len(found) == len(paths) - 1  # one path a gene, and the empty one
+
+    def ordinary(cuts):
+        return len(cuts) <= 6 and all(b - a >= 3 for a, b in itertools.pairwise(cuts))
+
+    expected = set()
+    for introns in range(3):
+        for cuts in itertools.product(starts, *[donors, acceptors] * introns, stops):
+            cds = side.spliced(cuts)
+            if ordinary(cuts) and code.translate(cds).find("*") * 3 + 3 == len(cds):
+                expected.add(cuts)
+    assert set(filter(ordinary, found)) == expected
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_selection_sums_and_maximises_over_all_sets(seed):
+    rng = np.random.default_rng(seed)
+    left = rng.integers(12, size=8)
+    right, scores = left + rng.integers(1, 6, size=8), rng.normal(0, 3, size=8)
+    sets = [
+        list(own)
+        for size in range(9)
+        for own in itertools.combinations(range(8), size)
+        if all(
+            right[a] <= left[b] or right[b] <= left[a] for a, b in itertools.combinations(own, 2)
+        )
+    ]
+    weights = [math.exp(scores[own].sum()) for own in sets]
+    found, total = selection.posteriors(left, right, scores)
+    assert total == pytest.approx(math.log(sum(weights)))
+    expected = [sum(w for w, own in zip(weights, sets, strict=True) if i in own) for i in range(8)]
+    assert found == pytest.approx(np.array(expected) / sum(weights))
+    assert sorted(selection.best_set(left, right, scores)) == sets[np.argmax(weights)]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_overlaps_agree_with_sets_of_bases(seed):
+    rng = np.random.default_rng(seed)
+    left = rng.integers(40, size=12)
+    right, depth = left + rng.integers(1, 9, size=12), rng.random((2, 12))
+    bases = [set(range(a, b)) for a, b in zip(left, right, strict=True)]
+    rival, order = depth.copy(), np.argsort(left)
+    greatest_overlapping(left[order], right[order], order, depth, rival)
+    for i, own in enumerate(bases):
+        assert list(rival[:, i]) == list(depth[:, [bool(own & b) for b in bases]].max(axis=1))
+    cover = Cover(zip(left[:5].tolist(), right[:5].tolist(), strict=True))
+    assert list(cover(left, right)) == [len(own & set().union(*bases[:5])) for own in bases]

@@ -1,0 +1,228 @@
+<tool id="genesuite_evigan_combine" name="evigan-combine" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>combines gene predictions and alignments into one set of eukaryotic genes</description>
+    <macros>
+        <import>macros.xml</import>
+        <token name="@EVIDENCE_FORMATS@">gff,gff3,gtf,bed,psl,bam,unsorted.bam,qname_sorted.bam,sam,tabular,tsv,txt</token>
+    </macros>
+    <expand macro="gene_prediction_edam" operation="operation_3663"/>
+    <expand macro="requirements"/>
+    <version_command>evigan-combine --version</version_command>
+    <command detect_errors="exit_code"><![CDATA[
+        #import re
+        evigan-combine '$genome'
+        #for $dataset in $evidence or []
+            #if $dataset
+                #set $name = re.sub(r'^-|[^\w.-]', '_', str($dataset.element_identifier))
+                --source '$dataset' '$name' auto auto
+            #end if
+        #end for
+        #for $source in $detailed
+            #set $name = re.sub(r'^-|[^\w.-]', '_', str($source.source_name or $source.dataset.element_identifier))
+            --source '$source.dataset' '$name' $source.kind $source.weight
+        #end for
+        --method $algorithm.method
+        #if $algorithm.method == 'default'
+            $algorithm.isoforms
+        #elif $algorithm.method == 'paper'
+            --n-best $algorithm.n_best
+            --seed $algorithm.seed
+            #if str($algorithm.top) not in ('', 'None')
+                --top $algorithm.top
+            #end if
+        #end if
+        #if str($genetic_code) != 'auto'
+            --genetic-code $genetic_code
+        #end if
+        #if $model
+            --model '$model'
+        #end if
+        @GENE_OUTPUTS@
+        #if 'sources' in $chosen
+            --sources '$sources'
+        #end if
+        #if 'uncertain' in $chosen
+            --uncertain '$uncertain'
+        #end if
+        #if 'saved_model' in $chosen
+            --save-model '$saved_model'
+        #end if
+    ]]></command>
+    <inputs>
+        <expand macro="sequences" name="genome" label="Genome" help="The assembly that the evidence was made from, or with a saved model, some of its sequences."/>
+        <param argument="--evidence" type="data" format="@EVIDENCE_FORMATS@" multiple="true" optional="true" label="Evidence" help="Any number of gene predictions, protein or transcript alignments, introns and BLAST tables, as their tools wrote them. Each is labelled by its name in the history."/>
+        <repeat name="detailed" title="Evidence with a stated name, kind or weight" help="Rarely needed. Do not select the same dataset above too.">
+            <param name="dataset" type="data" format="@EVIDENCE_FORMATS@" label="Dataset"/>
+            <param name="source_name" type="text" optional="true" label="Name" help="Leave empty to use its name in the history.">
+                <validator type="regex" message="Use letters, digits, spaces, dots and hyphens">^[\w .-]*$</validator>
+            </param>
+            <param name="kind" type="select" label="Kind">
+                <option value="auto" selected="true">Tell from the content</option>
+                <option value="prediction">Gene predictions</option>
+                <option value="protein">Protein alignments</option>
+                <option value="transcript">Transcript alignments or introns</option>
+                <option value="sites">Splice-site predictions</option>
+            </param>
+            <param name="weight" type="float" value="1" min="0" max="1000" label="Prior weight" help="Multiplies the weight that is learned. 0 leaves the source out."/>
+        </repeat>
+        <expand macro="genetic_code">
+            <option value="auto" selected="true">Standard, or that of the saved model</option>
+        </expand>
+        <conditional name="algorithm">
+            <param argument="--method" type="select" label="Method">
+                <option value="default" selected="true">Default (recommended)</option>
+                <option value="paper">As published by Liu et al. (less accurate)</option>
+                <option value="vote">Majority vote (a baseline)</option>
+            </param>
+            <when value="default">
+                <param argument="--isoforms" type="boolean" truevalue="--isoforms" falsevalue="" checked="false" label="Add probable further transcripts" help="Otherwise each gene has one."/>
+            </when>
+            <when value="paper">
+                <param argument="--n-best" type="integer" value="1" min="1" max="100" label="Models for each gene"/>
+                <param argument="--top" type="integer" optional="true" min="1" label="Keep only this many of the best sources"/>
+                <param argument="--seed" type="integer" value="0" min="0" label="Seed for breaking tied votes"/>
+            </when>
+            <when value="vote"/>
+        </conditional>
+        <param argument="--model" type="data" format="json" optional="true" label="Saved model" help="From an earlier run with the same method and evidence names. It takes the place of training."/>
+        <expand macro="gene_extras" plot="Plot of each source's quality (PNG)">
+            <option value="sources" selected="true">Each source's quality and counts (table)</option>
+            <option value="uncertain">Uncertain loci, for curators (table)</option>
+            <option value="saved_model">Trained model (JSON)</option>
+        </expand>
+    </inputs>
+    <outputs>
+        <expand macro="gene_outputs"/>
+        <expand macro="extra" name="sources" format="tabular" what="sources"/>
+        <expand macro="extra" name="uncertain" format="tabular" what="uncertain loci"/>
+        <expand macro="extra" name="saved_model" format="json" what="model"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="11">
+            <param name="genome" value="fly.fa.gz" ftype="fasta.gz"/>
+            <param name="evidence" value="fly_augustus.gtf,fly_snap.zff,fly_ests.bam,fly_blastx.tsv"/>
+            <conditional name="algorithm">
+                <param name="method" value="default"/>
+                <param name="isoforms" value="true"/>
+            </conditional>
+            <param name="extras" value="proteins,cds,table,bed,bigwig,plot,summary,sources,uncertain,saved_model"/>
+            <output name="output" ftype="gff3">
+                <assert_contents>
+                    <has_text_matching expression="\tmRNA\t7883\t9227\t0\.9.*;support=fly_augustus.gtf,fly_snap.zff;partial_support=fly_ests.bam,fly_blastx.tsv"/>
+                    <has_text text=".t2;Parent="/>
+                </assert_contents>
+            </output>
+            <output name="proteins" ftype="fasta">
+                <assert_contents>
+                    <has_text_matching expression="&gt;fly_g\d+\.t1 .*\nM" min="22" max="26"/>
+                    <not_has_text text="*"/>
+                </assert_contents>
+            </output>
+            <output name="cds" ftype="fasta">
+                <assert_contents>
+                    <has_text_matching expression="\]\nATG" min="22"/>
+                </assert_contents>
+            </output>
+            <output name="table" ftype="tabular">
+                <assert_contents>
+                    <has_text text="&#9;fly&#9;7883&#9;9227&#9;+&#9;"/>
+                </assert_contents>
+            </output>
+            <output name="bed" ftype="bed12">
+                <assert_contents>
+                    <has_text text="fly&#9;7882&#9;9227&#9;"/>
+                </assert_contents>
+            </output>
+            <output name="bigwig" ftype="bigwig">
+                <assert_contents>
+                    <has_size min="1000"/>
+                </assert_contents>
+            </output>
+            <output name="plot" ftype="png">
+                <assert_contents>
+                    <has_image_width width="1100"/>
+                </assert_contents>
+            </output>
+            <output name="summary" ftype="json">
+                <assert_contents>
+                    <has_json_property_with_value property="bases" value="60000"/>
+                </assert_contents>
+            </output>
+            <output name="sources" ftype="tabular">
+                <assert_contents>
+                    <has_text_matching expression="zff\tprediction\t.*\n.*bam\ttranscript\t.*\n.*tsv\tprotein\t"/>
+                </assert_contents>
+            </output>
+            <output name="uncertain" ftype="tabular">
+                <assert_contents>
+                    <has_text text="splicing"/>
+                </assert_contents>
+            </output>
+            <output name="saved_model" ftype="json">
+                <assert_contents>
+                    <has_json_property_with_text property="tool" text="evigan-combine"/>
+                </assert_contents>
+            </output>
+        </test>
+        <test expect_num_outputs="3">
+            <param name="genome" value="fly.fa.gz" ftype="fasta.gz"/>
+            <repeat name="detailed">
+                <param name="dataset" value="fly_augustus.gtf" ftype="gtf"/>
+                <param name="source_name" value="my finder"/>
+                <param name="kind" value="prediction"/>
+            </repeat>
+            <repeat name="detailed">
+                <param name="dataset" value="fly_stringtie.gtf" ftype="gtf"/>
+            </repeat>
+            <conditional name="algorithm">
+                <param name="method" value="paper"/>
+                <param name="n_best" value="3"/>
+                <param name="top" value="2"/>
+            </conditional>
+            <output name="output" ftype="gff3">
+                <assert_contents>
+                    <has_text_matching expression="\tmRNA\t7883\t9227\t.*support=my_finder"/>
+                    <has_text text=".t2;Parent="/>
+                </assert_contents>
+            </output>
+        </test>
+        <test expect_failure="true" expect_exit_code="1">
+            <param name="genome" value="hiv1.fa" ftype="fasta"/>
+            <param name="evidence" value="fly_augustus.gtf" ftype="gtf"/>
+            <assert_stderr>
+                <has_text text="(such as fly) match none of the genome's (such as AB253421)"/>
+            </assert_stderr>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+evigan-combine makes one set of protein-coding genes for a eukaryotic genome out of whatever
+evidence you have. Choose it where you would use EVidenceModeler or TSEBRA. It needs no converted
+files, no weights and no reference: it learns how far to trust each source from the evidence itself.
+
+It reads AUGUSTUS, BRAKER, GeneMark, SNAP, GlimmerHMM, geneid, Helixer and MAKER predictions;
+miniprot and exonerate alignments; PASA and StringTie transcripts; PSL, BED and BAM; intron and
+ProtHint hints; splice-site predictions; BLAST and DIAMOND tables; and EVidenceModeler's inputs.
+Give at least one gene finder, and proteins or RNA-seq if you can. More sources rarely harm, and
+those that repeat each other count about once.
+
+**Reading the result**
+
+The score column of the GFF3 is the probability that the whole CDS is exactly right. ``support``
+names the sources that have this very CDS, and ``partial_support`` those that agree with a part.
+Check the table of sources first: one with many rejected records is probably for another assembly.
+
+**Large genomes**
+
+A 100 Mb genome takes a few minutes on one core. To split a run, save the model and apply it to
+groups of whole sequences, with the same evidence. The genes and their IDs are the same.
+
+**Limits**
+
+Only coding exons are written, without UTRs. Transposon genes are called if the evidence has them.
+Genes are partial only at sequence ends and gaps.
+    ]]></help>
+    <citations>
+        <citation type="doi">10.1093/bioinformatics/btn004</citation>
+    </citations>
+</tool>
