@@ -17,15 +17,18 @@ import numpy as np
 from benchmarks.bacteria import BenchmarkSet, Genome, together
 from benchmarks.optimise import minimise
 from genesuite.arrays import Floats, Ints
+from genesuite.genes.finder import coding, starts
+from genesuite.genes.finder.assembly import CODONS, START_CODONS, Assembly
+from genesuite.genes.finder.features import NEIGHBOURS
+from genesuite.genes.finder.parameters import Shipped
+from genesuite.genes.finder.parse import FAR, Layout, parse
+from genesuite.genes.finder.training import Parsed
 from genesuite.genes.gene import Annotation
 from genesuite.genes.genetic_code import genetic_code
 from genesuite.io.annotations import read_annotations
 from genesuite.io.model import format_model
-from genesuite.methods.ecoli import coding, model, starts, train_paper
-from genesuite.methods.ecoli.assembly import CODONS, START_CODONS, Assembly
-from genesuite.methods.ecoli.default import SHORTEST, Parsed, Parser
-from genesuite.methods.ecoli.features import NEIGHBOURS
-from genesuite.methods.ecoli.parse import FAR, Layout, parse
+from genesuite.methods.ecoli import model, train_paper
+from genesuite.methods.ecoli.default import SHORTEST, Parser
 
 SENSE = np.array([codon not in ("TAA", "TAG", "TGA") for codon in CODONS])
 # The annotation may be wrong, so it only tilts the parse, by these log odds.
@@ -163,11 +166,11 @@ class Example:
         return free.log_weight - held.log_weight, gradient
 
 
-def example_of(genome: Genome, shipped: model.Shipped) -> tuple[Example, list[str]]:
+def example_of(genome: Genome, shipped: Shipped) -> tuple[Example, list[str]]:
     """The last parse of a self-trained run, without the pieces that neither side would use."""
     parser = Parser(Assembly(genome.sequences, genetic_code(genome.table)), shipped)
     hit = any(gene.hit for gene in genome.genes)
-    parsed = parser.apply(parser.train(parser.seed()), SHORTEST, None if hit else 0).genes
+    parsed = parser.apply(parser.model(parser.seed()), SHORTEST, None if hit else 0).genes
     tilt, layout = agreement(genome, parser.assembly, parsed), parsed.pieces.layout
     features = np.column_stack(list(parsed.features.values()))
     scores = features @ [shipped.weights[name] for name in parsed.features] + parsed.offsets
@@ -203,7 +206,7 @@ def with_indels(data: BenchmarkSet, name: str) -> Genome:
     return data.genome(name, INDEL_RATES[turn % 2], 1 if turn % 3 == 2 else 3, INDEL_SEED)
 
 
-def fit(data: BenchmarkSet, names: list[str], rounds: int = 2) -> model.Shipped:
+def fit(data: BenchmarkSet, names: list[str], rounds: int = 2) -> Shipped:
     genomes = [data.genome(name) for name in names]
     cases = [piece for genome in genomes for piece in (genome, *genome.contigs(10_000, 20, seed=1))]
     for genome in genomes:
@@ -213,14 +216,14 @@ def fit(data: BenchmarkSet, names: list[str], rounds: int = 2) -> model.Shipped:
     weights = defaultdict(float, FIRST_WEIGHTS)
     basis = np.array(list(NEIGHBOURS.values()))
     for _ in range(rounds):
-        examples = [example_of(case, model.Shipped(*others[case.name], weights)) for case in cases]
+        examples = [example_of(case, Shipped(*others[case.name], weights)) for case in cases]
         example, features = joined([e for e, _ in examples]), [*examples[0][1], *NEIGHBOURS]
         first = np.array([weights[name] for name in features])
         found = minimise(lambda w, e=example: e.loss(w, basis), first, np.ones(len(first)), 1e-4)
         weights = defaultdict(float, zip(features, found.round(4).tolist(), strict=True))
     generic, start_model = count_genes(genomes)
     rounded = {name: table.round(5).clip(1e-5) for name, table in vars(start_model).items()}
-    return model.Shipped(
+    return Shipped(
         generic,
         replace(
             start_model, **rounded | {"context": start_model.context, "stops": start_model.stops}
@@ -236,7 +239,7 @@ def first_megabase(data: BenchmarkSet) -> list[Annotation]:
     return [replace(whole, genes=tuple(g for g in whole.genes if g.right <= TRAINING_BASES))]
 
 
-def to_file(shipped: model.Shipped) -> bytes:
+def to_file(shipped: Shipped) -> bytes:
     return format_model(SHIPPED, model.FORMAT_VERSION, shipped.to_json())
 
 

@@ -5,11 +5,11 @@ import pytest
 
 from genesuite import hmm
 from genesuite.errors import InputError
+from genesuite.genes.finder.assembly import CODONS
 from genesuite.genes.gene import Annotation, Gene
 from genesuite.genes.sequence import Sequence, encode, word_codes
 from genesuite.methods import ecoli
 from genesuite.methods.ecoli import paper, spacers
-from genesuite.methods.ecoli.assembly import CODONS
 from tests.helpers import COLI, STANDARD, random_sequence, recoded
 
 SIMPLE, COMPLEX = map(ecoli.shipped_paper_model, ("simple", "complex"))

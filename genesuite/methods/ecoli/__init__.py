@@ -6,15 +6,17 @@ from typing import Any
 
 from genesuite.arrays import Floats, Ints
 from genesuite.errors import warn
+from genesuite.genes.finder import paths
+from genesuite.genes.finder.assembly import Assembly
+from genesuite.genes.finder.parameters import Shipped
+from genesuite.genes.finder.tracks import coding_tracks, codon_runs
 from genesuite.genes.gene import Annotation, in_order
 from genesuite.genes.genetic_code import genetic_code
 from genesuite.genes.sequence import Sequence
-from genesuite.methods.ecoli import calls, paper, paths
-from genesuite.methods.ecoli.assembly import Assembly
+from genesuite.methods.ecoli import calls, paper
 from genesuite.methods.ecoli.default import SHORTEST, Estimate, Parser
-from genesuite.methods.ecoli.model import FORMAT_VERSION, Model, Shipped, shipped_parameters
+from genesuite.methods.ecoli.model import FORMAT_VERSION, Model, shipped_parameters
 from genesuite.methods.ecoli.paper_model import PaperModel, shipped_paper_model, train_paper
-from genesuite.methods.ecoli.tracks import coding_tracks, codon_runs
 
 __all__ = [
     "FORMAT_VERSION",
@@ -75,7 +77,7 @@ def annotate(
             f"the model is of a genome with {model.gc:.0%} GC, and this one has {parser.gc:.0%}; "
             "calls are likely to be better without it"
         )
-    model = model or parser.train(seed)
+    model = model or parser.model(seed)
     result = parser.apply(model, shortest, indel_rate)
     pieces, likely = result.genes.pieces, result.genes.posterior > 1e-3
     stretches = pieces.begin[likely], pieces.end[likely], result.genes.posterior[likely]

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genesuite.methods.ecoli.assembly import EDGE
-from genesuite.methods.ecoli.default import Parsed, Result
-from genesuite.methods.ecoli.paths import Indel, Path
+from genesuite.genes.finder.assembly import EDGE
+from genesuite.genes.finder.paths import Indel, Path
+from genesuite.genes.finder.training import Parsed
+from genesuite.methods.ecoli.default import Result
 
 CALLED = 0.3  # an ORF is in a gene from this probability, near where F1 is highest
 UNLIKELY = 0.1  # but not by a way under this, as when a better gene has taken its link

@@ -1,20 +1,20 @@
 """The default method: train on the assembly itself, estimate its indel rate, and parse it."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from genesuite.arrays import Floats, Ints
-from genesuite.methods.ecoli import coding, indels, starts
-from genesuite.methods.ecoli.assembly import BROKEN, CODONS, Assembly
-from genesuite.methods.ecoli.features import NEIGHBOURS, Columns, coding_features, end_features
-from genesuite.methods.ecoli.model import Model, Shipped
-from genesuite.methods.ecoli.parse import parse
-from genesuite.methods.ecoli.pieces import Limits, Pieces, best_cover, find_pieces
+from genesuite.arrays import Floats
+from genesuite.genes.finder import coding
+from genesuite.genes.finder.assembly import BROKEN, CODONS
+from genesuite.genes.finder.features import Columns
+from genesuite.genes.finder.pieces import Limits, Pieces, best_cover
+from genesuite.genes.finder.training import Parsed, Trainer
+from genesuite.methods.ecoli import indels
+from genesuite.methods.ecoli.link_features import link_features
+from genesuite.methods.ecoli.model import Model
 
-SEEDING, TRAINING = Limits(150, 4.0, 7.0), Limits(150, 5.0, 10.0)
 # Links are first sought only where both sides score this much, which wrong joins seldom do.
 PLAIN_LINK = 8.0
 PLAIN_SHARE, FOUND_SHARE = 0.45, 0.8  # of the indels in genes, about those that each search sees
@@ -42,28 +42,6 @@ class Estimate(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Parsed:
-    pieces: Pieces
-    features: Columns
-    offsets: Floats  # log weights that are not fitted: the chance of each link
-    posterior: Floats
-
-    @cached_property
-    def link_posterior(self) -> Floats:
-        pieces = self.pieces
-        totals = np.bincount(pieces.link_in + 1, self.posterior, len(pieces.links) + 1)
-        return totals[1:].astype(float)
-
-    @cached_property
-    def best_pieces(self) -> Ints:
-        """The likeliest piece of each ORF that probably codes."""
-        likely = np.flatnonzero(self.posterior > 0.01)
-        likely = likely[np.argsort(-self.posterior[likely], kind="stable")]
-        _, first, orf = np.unique(self.pieces.orf[likely], return_index=True, return_inverse=True)
-        return likely[first[np.bincount(orf, self.posterior[likely]) > 0.7]]
-
-
-@dataclass(frozen=True, eq=False)
 class Result:
     genes: Parsed  # the parse to report
     linked: Parsed  # the same if indels are repaired; or else one that allows them
@@ -71,23 +49,8 @@ class Result:
     repaired: bool
 
 
-class Parser:
-    """One assembly with its coding scores, which are large and so are overwritten in place."""
-
-    def __init__(self, assembly: Assembly, shipped: Shipped) -> None:
-        self.assembly, self.shipped, self.weights = assembly, shipped, shipped.weights
-        self.neighbours = np.sum([self.weights[k] * x for k, x in NEIGHBOURS.items()], axis=0)
-        self.generic, self.own = np.empty((2, len(assembly.bases)), dtype=np.float32)
-        self.levels = coding.local_gc_levels(assembly)
-        tables = shipped.coding.tables(assembly.is_stop)
-        coding.scores_to_stop(assembly, tables, self.levels, self.generic)
-        self.cover = best_cover(assembly, coding.find_cores(assembly, self.generic, 300))
-        self.background = coding.background_pairs(assembly)
-        self.gc = coding.gc_content(self.background)
-
-    def seed(self) -> Parsed:
-        """Parse with the shipped models alone."""
-        return self._parsed(*self._pieces(self.generic, SEEDING, self.shipped.starts))
+class Parser(Trainer):
+    """A trainer whose genes may pass through indels."""
 
     def tga_odds(self, seed: Parsed) -> float:
         """Log odds that TGA is no stop: genes go on coding after it, and not after other stops."""
@@ -104,23 +67,8 @@ class Parser:
         odds = np.where(goes_on[tga], if_read / if_stop, (1 - if_read) / (1 - if_stop))
         return float(np.log(odds).sum()) if if_stop < if_read else 0.0
 
-    def train(self, seed: Parsed) -> Model:
-        """Learn the codons and signals of the genes in a parse, parse again, and repeat."""
-        assembly, stops = self.assembly, self.assembly.orfs.stop
-        any_stops = starts.count_around(assembly, stops[:: len(stops) // 20_000 + 1])
-
-        def table_of(parsed: Parsed) -> Floats:
-            pieces, chosen = parsed.pieces, self._genes(parsed)
-            genes = coding.count_pairs(assembly, pieces.begin[chosen], pieces.last[chosen], 3)
-            return coding.own_table(genes, self.background, self.shipped.coding, assembly.is_stop)
-
-        signals = self._train_signals(seed, self.shipped.starts, any_stops)
-        self._score_codons(self.gc, table_of(seed))
-        pieces, features = self._pieces(self.own, TRAINING, signals)
-        signals = self._train_signals(self._parsed(pieces, features), signals, any_stops)
-        parsed = self._parsed(pieces, features | end_features(pieces, signals))
-        signals = self._train_signals(parsed, signals, any_stops)
-        return Model(assembly.code.table, self.gc, table_of(parsed), signals, self.shipped)
+    def model(self, seed: Parsed) -> Model:
+        return Model(self.assembly.code.table, self.gc, *self.train(seed), self.shipped)
 
     def apply(self, model: Model, shortest: int, rate: float | None) -> Result:
         """Parse with a trained model. `rate` overrules the estimate of the indel rate."""
@@ -165,55 +113,6 @@ class Parser:
                 return Result(full, full, estimate, repaired=True)
         return Result(self._parsed(suspects.pieces, suspects.features), suspects, estimate, False)
 
-    def _score_codons(self, gc: float, table: Floats) -> None:
-        tables = self.shipped.coding.by_level(table, gc, self.assembly.is_stop)
-        coding.scores_to_stop(self.assembly, tables, self.levels, self.own)
-
-    def _pieces(
-        self,
-        own: coding.Singles,
-        limits: Limits,
-        signals: starts.StartModel,
-        links: indels.Links = indels.NO_LINKS,
-    ) -> tuple[Pieces, Columns]:
-        pieces = find_pieces(self.assembly, own, self.generic, self.cover, links, limits)
-        features = coding_features(self.assembly, pieces, own, self.generic, self.levels)
-        return pieces, features | end_features(pieces, signals)
-
-    def _parsed(self, pieces: Pieces, features: Columns, rates: Floats | None = None) -> Parsed:
-        """Without rates, no link may be taken."""
-        chance = np.full(len(pieces.links), -1e4)
-        if rates is not None:
-            chance = np.log(pieces.links.weighted(rates).sum(axis=1))
-        offsets = np.append(chance, 0)[pieces.link_in]
-        scores = offsets.copy()
-        for name, values in features.items():
-            scores += self.weights[name] * values
-        return Parsed(
-            pieces, features, offsets, parse(pieces.layout, scores, self.neighbours).pieces
-        )
-
-    def _genes(self, parsed: Parsed) -> Ints:
-        """The pieces to learn from, with repeats and a circle's margins only once."""
-        best, pieces = parsed.best_pieces, parsed.pieces
-        best = best[self.assembly.is_home(pieces.begin[best])]
-        last = pieces.last[best]
-        ends = self.assembly.codons.take(last[:, None] - 3 * np.arange(1, 17), mode="clip")
-        return best[np.sort(np.unique(ends.view("V16"), return_index=True)[1])]
-
-    def _train_signals(
-        self, parsed: Parsed, model: starts.StartModel, any_stops: Floats
-    ) -> starts.StartModel:
-        pieces, chosen, genes = parsed.pieces, parsed.pieces.with_codon, self._genes(parsed)
-        true = parsed.posterior[chosen] * np.isin(pieces.orf[chosen], pieces.orf[genes])
-        rivals = np.bincount(pieces.orf[chosen], true)[pieces.orf[chosen]] - true
-        some = true > 0.1
-        examples = pieces.windows[some], pieces.kind[chosen[some]], true[some]
-        model = starts.train_motifs(model, self.shipped.starts, *examples, rounds=4)
-        model = starts.train_context(
-            model,
-            starts.count_context(pieces.windows[some], true[some]),
-            starts.count_context(pieces.windows, rivals),
-        )
-        stops = starts.count_around(self.assembly, pieces.last[genes[~pieces.open_end[genes]]])
-        return starts.train_stops(model, stops, any_stops)
+    def _features(self, pieces: Pieces, own: coding.Singles) -> Columns:
+        links = link_features(self.assembly, pieces, own, self.generic, self.levels)
+        return super()._features(pieces, own) | links

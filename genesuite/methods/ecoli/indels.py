@@ -5,53 +5,19 @@ length of the run of equal bases that it falls in, and is estimated from the ass
 placed at the last base of its run: after a loss that base is read twice, after a gain not at all.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from genesuite.arrays import Bases, Bools, Floats, Ints
+from genesuite.genes.finder.assembly import Assembly
+from genesuite.genes.finder.coding import Cores, Singles, padded
+from genesuite.genes.finder.links import DELETION, INSERTION, LONGEST_RUN, Links, spread
 from genesuite.genes.sequence import N
 from genesuite.hmm.jit import kernel
-from genesuite.methods.ecoli.assembly import Assembly
-from genesuite.methods.ecoli.coding import Cores, Singles, padded
 
-DELETION, INSERTION = 0, 1
-LONGEST_RUN = 8  # longer runs count as this long
 RUNS = np.arange(1, LONGEST_RUN + 1)
 STRONG = 9.0  # one ORF of a pair needs a stretch with this coding score
 TRUST = 0.5  # codons are not independent, so their summed log ratio overstates
 HOPELESS = -8.0  # log odds of its best site, under which a link is dropped
-
-
-@dataclass(frozen=True, eq=False)
-class Links:
-    source: Ints  # ORFs
-    target: Ints
-    kind: Ints
-    site: Ints  # the likeliest
-    leave: Ints  # the codon that holds that site, in the source's frame
-    first_site: Ints  # the range of those at least a twentieth as likely
-    last_site: Ints
-    head: Floats  # the best coding score of a stretch that ends at the link
-    tail: Floats  # and of one that begins there
-    benefit: Floats  # of both, over the best stretch in either ORF alone
-    by_run: Floats  # [link, run length - 1]: the summed weight of sites, without their rates
-
-    def __len__(self) -> int:
-        return len(self.source)
-
-    @property
-    def arrive(self) -> Ints:
-        """The codon after that, in the target's frame."""
-        return self.leave + 2 + 2 * self.kind
-
-    def weighted(self, rates: Floats) -> Floats:
-        """[link, run length - 1], given rates[kind, run length - 1]."""
-        return self.by_run * rates[self.kind]
-
-
-_NONE, _NOTHING = np.zeros(0, dtype=np.int64), np.zeros(0)
-NO_LINKS = Links(*(_NONE,) * 7, *(_NOTHING,) * 3, np.zeros((0, LONGEST_RUN)))
 
 
 def find_links(
@@ -105,13 +71,6 @@ def find_links(
     head, tail, benefit = evidence[:, :count]
     orfs, sites = (usable[source[kept]], usable[target[kept]]), (site, leave, first_site, last_site)
     return Links(*orfs, kind, *sites, head, tail, benefit, by_run[:count])
-
-
-def spread(first: Ints, end: Ints) -> tuple[Ints, Ints]:
-    """Every number in each range, with the index of its range."""
-    sizes = (end - first).clip(0)
-    which = np.repeat(np.arange(len(sizes)), sizes)
-    return which, np.arange(len(which)) + (first + sizes - sizes.cumsum())[which]
 
 
 def runs_in_genes(assembly: Assembly, cores: Cores) -> Floats:

@@ -11,14 +11,14 @@ import numpy as np
 
 from genesuite import hmm
 from genesuite.arrays import Bools, Floats
+from genesuite.genes.finder.assembly import BREAK, CODONS, START_CODONS, Assembly
+from genesuite.genes.finder.coding import Singles
+from genesuite.genes.finder.links import DELETION, INSERTION
+from genesuite.genes.finder.paths import Indel, Path
 from genesuite.genes.genetic_code import genetic_code
 from genesuite.genes.sequence import N, runs, word_code, word_codes
 from genesuite.hmm.kernels import Edges
-from genesuite.methods.ecoli.assembly import BREAK, CODONS, START_CODONS, Assembly
-from genesuite.methods.ecoli.coding import Singles
-from genesuite.methods.ecoli.indels import DELETION, INSERTION
 from genesuite.methods.ecoli.paper_model import PaperModel
-from genesuite.methods.ecoli.paths import Indel, Path
 from genesuite.methods.ecoli.spacers import BEGIN, LOOP
 
 INDEL = 1e-8  # the chance of each single-base insertion or deletion

@@ -10,11 +10,11 @@ import numpy as np
 
 from genesuite.arrays import Floats
 from genesuite.errors import InputError
+from genesuite.genes.finder.assembly import CODONS, START_CODONS
+from genesuite.genes.finder.parameters import array
 from genesuite.genes.gene import Annotation, along
 from genesuite.genes.genetic_code import genetic_code
 from genesuite.methods.ecoli import spacers
-from genesuite.methods.ecoli.assembly import CODONS, START_CODONS
-from genesuite.methods.ecoli.model import array
 from genesuite.methods.ecoli.spacers import Spacers
 from genesuite.methods.packaged import packaged
 

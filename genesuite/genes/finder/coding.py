@@ -1,7 +1,7 @@
 """How much a stretch looks like a gene: log ratios of each codon, given the one before it.
 
-The paper draws codons independently. Conditioning on the previous codon makes a periodic Markov
-chain of order three to five, which is set against the assembly's own chain over all six frames.
+Conditioning on the previous codon makes a periodic Markov chain of order three to five, which is
+set against the assembly's own chain over all six frames.
 """
 
 from dataclasses import dataclass
@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genesuite.arrays import Bases, Bools, Floats, Ints
+from genesuite.genes.finder.assembly import BROKEN, CODONS, N_CODONS, UNKNOWN, Assembly
 from genesuite.genes.sequence import reverse_complement
 from genesuite.hmm.jit import kernel
-from genesuite.methods.ecoli.assembly import BROKEN, CODONS, N_CODONS, UNKNOWN, Assembly
 
 Singles = NDArray[np.float32]
 
@@ -25,7 +25,7 @@ ENOUGH_CODONS = 100_000
 
 @dataclass(frozen=True, eq=False)
 class GenericCoding:
-    """What the genes of bacteria and archaea have in common."""
+    """What the genes of many genomes have in common."""
 
     codon: Floats  # [power of GC - 0.5, codon]: log ratio of in frame to any of six frames
     pair_in_frame: Floats  # [codon before, codon]: log ratio of the pair to independence

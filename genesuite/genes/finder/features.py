@@ -2,20 +2,17 @@
 
 import numpy as np
 
-from genesuite.arrays import Bases, Bools, Floats
-from genesuite.methods.ecoli.assembly import EDGE, Assembly
-from genesuite.methods.ecoli.coding import BLOCK_BITS, GC_LEVELS, Singles
-from genesuite.methods.ecoli.indels import Links, spread
-from genesuite.methods.ecoli.parse import CONVERGENT, DISTANCES, DIVERGENT, TANDEM
-from genesuite.methods.ecoli.pieces import Pieces
-from genesuite.methods.ecoli.starts import StartModel, score_starts, score_stops
+from genesuite.arrays import Bools, Floats
+from genesuite.genes.finder.assembly import EDGE
+from genesuite.genes.finder.coding import Singles
+from genesuite.genes.finder.parse import CONVERGENT, DISTANCES, DIVERGENT, TANDEM
+from genesuite.genes.finder.pieces import Pieces
+from genesuite.genes.finder.starts import StartModel, score_starts, score_stops
 
 Columns = dict[str, Floats | Bools]
 
 
-def coding_features(
-    assembly: Assembly, pieces: Pieces, own: Singles, generic: Singles, levels: Bases
-) -> Columns:
+def coding_features(pieces: Pieces, own: Singles, generic: Singles) -> Columns:
     """All that does not depend on the signals. docs/ecoli-hmm.md describes the groups."""
     with_codon = (pieces.kind >= 0) & (pieces.kind < EDGE)
     first = pieces.begin + 3 * with_codon
@@ -25,7 +22,7 @@ def coding_features(
     # A gene with an indel counts as long and plainly coding.
     whole = (pieces.link_in < 0) & (pieces.link_out < 0)
     short = _shortness(pieces, 600)
-    columns: Columns = {
+    return {
         "start": with_codon,
         "gtg": pieces.kind == 1,
         "ttg": pieces.kind == 2,
@@ -41,12 +38,6 @@ def coding_features(
         "drop": pieces.drop,
         "earlier_starts": np.log1p(pieces.earlier),
     }
-    for name, values in _link_features(assembly, pieces.links, own, generic).items():
-        columns[name] = np.append(values, 0)[pieces.link_in]
-    # Where stops are rare, wrong frames stay open for long and offer many more links.
-    gc = GC_LEVELS[levels[pieces.begin >> BLOCK_BITS]]
-    columns["link_in_high_gc"] = columns["link"] * 5 * (gc - 0.5).clip(0)
-    return columns
 
 
 def _shortness(pieces: Pieces, long: int) -> Floats:
@@ -55,32 +46,6 @@ def _shortness(pieces: Pieces, long: int) -> Floats:
         np.where(whole, pieces.end - pieces.begin, long).clip(1, long) / long
     )
     return shortness
-
-
-def _link_features(assembly: Assembly, links: Links, own: Singles, generic: Singles) -> Columns:
-    orfs = assembly.orfs
-    which, start = spread(orfs.first_start[links.target], orfs.first_start[links.target + 1])
-
-    def bridge(scores: Singles) -> Floats:
-        """What one gene scores more than two."""
-        alone = np.zeros(len(links))
-        np.maximum.at(alone, which, scores[orfs.start[start] + 3].astype(float))
-        return (scores[links.arrive] - scores[links.leave] - alone).clip(0, 25)
-
-    smaller, by_own, by_generic = np.minimum(links.head, links.tail), bridge(own), bridge(generic)
-    return {
-        "link": np.ones(len(links)),
-        "bridge": by_own,
-        "generic_bridge": by_generic,
-        # Waste is the source's tail beyond the link, which should read as the wrong frame.
-        "waste": np.maximum(own[links.leave], generic[links.leave]).clip(-15, 15).astype(float),
-        "log_smaller_side": np.log1p(smaller.clip(max=60)),
-        "long_sides": np.log1p(smaller.clip(max=300) / 60),
-        "waste_length": np.log1p((orfs.stop[links.source] - links.leave) / 30),
-        "site_range": np.log1p((links.last_site - links.first_site) / 10),
-        # Below zero if the join cuts into the best stretch of the stronger ORF.
-        "off_core": (links.benefit - smaller).clip(-10),
-    }
 
 
 def end_features(pieces: Pieces, model: StartModel) -> Columns:

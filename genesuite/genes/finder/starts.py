@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from genesuite.arrays import Bases, Floats, Ints
+from genesuite.genes.finder.assembly import BREAK, START_CODONS, Assembly
 from genesuite.genes.sequence import N
 from genesuite.hmm.jit import kernel
-from genesuite.methods.ecoli.assembly import BREAK, START_CODONS, Assembly
 
 BEFORE, AFTER = 44, 33  # the bases around a start codon's first that are looked at
 WIDTH, PLACES = 8, 14  # of each motif

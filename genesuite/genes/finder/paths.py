@@ -1,13 +1,13 @@
-"""Genes as both methods find them, in the assembly's array, and their places on the contigs."""
+"""Genes as a method finds them, in the assembly's array, and their places on the contigs."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
+from genesuite.genes.finder.assembly import BREAK, Assembly
+from genesuite.genes.finder.links import DELETION
 from genesuite.genes.gene import Gene, Site
-from genesuite.methods.ecoli.assembly import BREAK, Assembly
-from genesuite.methods.ecoli.indels import DELETION
 
 KINDS = "deletion", "insertion"
 

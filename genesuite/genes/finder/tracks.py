@@ -3,9 +3,9 @@
 import numpy as np
 
 from genesuite.arrays import Floats, Ints
+from genesuite.genes.finder.assembly import Assembly
+from genesuite.genes.finder.coding import Singles
 from genesuite.genes.gene import Track, reading_frame
-from genesuite.methods.ecoli.assembly import Assembly
-from genesuite.methods.ecoli.coding import Singles
 
 
 def coding_tracks(

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from genesuite.arrays import Bases, Bools, Floats, Ints
+from genesuite.genes.finder import starts
+from genesuite.genes.finder.assembly import BROKEN, EDGE, Assembly
+from genesuite.genes.finder.coding import Cores, Singles
+from genesuite.genes.finder.links import Links, spread
+from genesuite.genes.finder.parse import FAR, Layout
 from genesuite.hmm.jit import kernel
-from genesuite.methods.ecoli import starts
-from genesuite.methods.ecoli.assembly import BROKEN, EDGE, Assembly
-from genesuite.methods.ecoli.coding import Cores, Singles
-from genesuite.methods.ecoli.indels import Links, spread
-from genesuite.methods.ecoli.parse import FAR, Layout
 
 OUTSHONE = 20.0  # an ORF is dropped if most of it lies in one that scores this much more
 COVER_BITS = 4

@@ -1,0 +1,48 @@
+"""Links, by which a gene passes from one ORF into another at a single-base indel."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from genesuite.arrays import Floats, Ints
+
+DELETION, INSERTION = 0, 1
+LONGEST_RUN = 8  # longer runs count as this long
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    source: Ints  # ORFs
+    target: Ints
+    kind: Ints
+    site: Ints  # the likeliest
+    leave: Ints  # the codon that holds that site, in the source's frame
+    first_site: Ints  # the range of those at least a twentieth as likely
+    last_site: Ints
+    head: Floats  # the best coding score of a stretch that ends at the link
+    tail: Floats  # and of one that begins there
+    benefit: Floats  # of both, over the best stretch in either ORF alone
+    by_run: Floats  # [link, run length - 1]: the summed weight of sites, without their rates
+
+    def __len__(self) -> int:
+        return len(self.source)
+
+    @property
+    def arrive(self) -> Ints:
+        """The codon after that, in the target's frame."""
+        return self.leave + 2 + 2 * self.kind
+
+    def weighted(self, rates: Floats) -> Floats:
+        """[link, run length - 1], given rates[kind, run length - 1]."""
+        return self.by_run * rates[self.kind]
+
+
+_NONE, _NOTHING = np.zeros(0, dtype=np.int64), np.zeros(0)
+NO_LINKS = Links(*(_NONE,) * 7, *(_NOTHING,) * 3, np.zeros((0, LONGEST_RUN)))
+
+
+def spread(first: Ints, end: Ints) -> tuple[Ints, Ints]:
+    """Every number in each range, with the index of its range."""
+    sizes = (end - first).clip(0)
+    which = np.repeat(np.arange(len(sizes)), sizes)
+    return which, np.arange(len(which)) + (first + sizes - sizes.cumsum())[which]

@@ -1,0 +1,70 @@
+"""The parameters that a finder ships with, and their form in JSON."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+import numpy as np
+
+from genesuite.arrays import Floats
+from genesuite.genes.finder import starts
+from genesuite.genes.finder.coding import GenericCoding
+from genesuite.genes.finder.starts import StartModel
+
+_MOTIFS = len(starts.NEAREST)
+_SHAPES: dict[type, tuple[tuple[int, ...], ...]] = {
+    GenericCoding: ((3, 64), (64, 64), (64, 64)),
+    StartModel: (
+        *((_MOTIFS + 1,), (_MOTIFS + 1, 3), (_MOTIFS, starts.PLACES)),
+        *((_MOTIFS, starts.WIDTH, 4, 4), (4, 4), *[(starts.BEFORE + starts.AFTER, 4, 4)] * 2),
+    ),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Shipped:
+    """What training starts from and leans on. The fitting scripts in benchmarks/ make these."""
+
+    coding: GenericCoding
+    starts: StartModel
+    weights: Mapping[str, float]  # by feature
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "weights": self.weights,
+            "coding": as_lists(self.coding),
+            "starts": as_lists(self.starts),
+        }
+
+    @classmethod
+    def from_json(cls, content: Mapping[str, Any]) -> Self:
+        weights = {
+            name: float(array(value, ())) for name, value in dict(content["weights"]).items()
+        }
+        coding = GenericCoding(*_arrays(GenericCoding, content["coding"]))
+        return cls(coding, start_model(content["starts"]), weights)
+
+
+def array(values: Any, shape: tuple[int, ...]) -> Floats:
+    """Kernels check no bounds, so a stored array must have its shape."""
+    result = np.array(values, dtype=float)
+    if result.shape != shape or not (abs(result) < 1000).all():
+        raise ValueError("a table has the wrong size, or a number out of range")
+    return result
+
+
+def as_lists(parameters: GenericCoding | StartModel) -> dict[str, object]:
+    return {field.name: getattr(parameters, field.name).tolist() for field in fields(parameters)}
+
+
+def _arrays(kind: type, content: Mapping[str, Any]) -> list[Floats]:
+    return [
+        array(content[f.name], shape) for f, shape in zip(fields(kind), _SHAPES[kind], strict=True)
+    ]
+
+
+def start_model(content: Mapping[str, Any]) -> StartModel:
+    tables = _arrays(StartModel, content)
+    if min(table.min() for table in tables[:-2]) <= 0:  # the last two are log ratios
+        raise ValueError("a probability is not positive")
+    return StartModel(*tables)

@@ -1,0 +1,132 @@
+"""Self-training: parse with the shipped numbers, learn from the likely genes, and parse again."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from genesuite.arrays import Floats, Ints
+from genesuite.genes.finder import coding, starts
+from genesuite.genes.finder.assembly import Assembly
+from genesuite.genes.finder.features import NEIGHBOURS, Columns, coding_features, end_features
+from genesuite.genes.finder.links import NO_LINKS, Links
+from genesuite.genes.finder.parameters import Shipped
+from genesuite.genes.finder.parse import parse
+from genesuite.genes.finder.pieces import Limits, Pieces, best_cover, find_pieces
+
+SEEDING, TRAINING = Limits(150, 4.0, 7.0), Limits(150, 5.0, 10.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Parsed:
+    pieces: Pieces
+    features: Columns
+    offsets: Floats  # log weights that are not fitted: the chance of each link
+    posterior: Floats
+
+    @cached_property
+    def link_posterior(self) -> Floats:
+        pieces = self.pieces
+        totals = np.bincount(pieces.link_in + 1, self.posterior, len(pieces.links) + 1)
+        return totals[1:].astype(float)
+
+    @cached_property
+    def best_pieces(self) -> Ints:
+        """The likeliest piece of each ORF that probably codes."""
+        likely = np.flatnonzero(self.posterior > 0.01)
+        likely = likely[np.argsort(-self.posterior[likely], kind="stable")]
+        _, first, orf = np.unique(self.pieces.orf[likely], return_index=True, return_inverse=True)
+        return likely[first[np.bincount(orf, self.posterior[likely]) > 0.7]]
+
+
+class Trainer:
+    """One assembly with its coding scores, which are large and so are overwritten in place."""
+
+    def __init__(self, assembly: Assembly, shipped: Shipped) -> None:
+        self.assembly, self.shipped, self.weights = assembly, shipped, shipped.weights
+        self.neighbours = np.sum([self.weights[k] * x for k, x in NEIGHBOURS.items()], axis=0)
+        self.generic, self.own = np.empty((2, len(assembly.bases)), dtype=np.float32)
+        self.levels = coding.local_gc_levels(assembly)
+        tables = shipped.coding.tables(assembly.is_stop)
+        coding.scores_to_stop(assembly, tables, self.levels, self.generic)
+        self.cover = best_cover(assembly, coding.find_cores(assembly, self.generic, 300))
+        self.background = coding.background_pairs(assembly)
+        self.gc = coding.gc_content(self.background)
+
+    def seed(self) -> Parsed:
+        """Parse with the shipped models alone."""
+        return self._parsed(*self._pieces(self.generic, SEEDING, self.shipped.starts))
+
+    def train(self, seed: Parsed) -> tuple[Floats, starts.StartModel]:
+        """Learn the codons and signals of the genes in a parse, parse again, and repeat."""
+        assembly, stops = self.assembly, self.assembly.orfs.stop
+        any_stops = starts.count_around(assembly, stops[:: len(stops) // 20_000 + 1])
+
+        def table_of(parsed: Parsed) -> Floats:
+            pieces, chosen = parsed.pieces, self._genes(parsed)
+            genes = coding.count_pairs(assembly, pieces.begin[chosen], pieces.last[chosen], 3)
+            return coding.own_table(genes, self.background, self.shipped.coding, assembly.is_stop)
+
+        signals = self._train_signals(seed, self.shipped.starts, any_stops)
+        self._score_codons(self.gc, table_of(seed))
+        pieces, features = self._pieces(self.own, TRAINING, signals)
+        signals = self._train_signals(self._parsed(pieces, features), signals, any_stops)
+        parsed = self._parsed(pieces, features | end_features(pieces, signals))
+        signals = self._train_signals(parsed, signals, any_stops)
+        return table_of(parsed), signals
+
+    def _score_codons(self, gc: float, table: Floats) -> None:
+        tables = self.shipped.coding.by_level(table, gc, self.assembly.is_stop)
+        coding.scores_to_stop(self.assembly, tables, self.levels, self.own)
+
+    def _pieces(
+        self,
+        own: coding.Singles,
+        limits: Limits,
+        signals: starts.StartModel,
+        links: Links = NO_LINKS,
+    ) -> tuple[Pieces, Columns]:
+        pieces = find_pieces(self.assembly, own, self.generic, self.cover, links, limits)
+        return pieces, self._features(pieces, own) | end_features(pieces, signals)
+
+    def _features(self, pieces: Pieces, own: coding.Singles) -> Columns:
+        """All that does not depend on the signals. A method adds its own."""
+        return coding_features(pieces, own, self.generic)
+
+    def _parsed(self, pieces: Pieces, features: Columns, rates: Floats | None = None) -> Parsed:
+        """Without rates, no link may be taken."""
+        chance = np.full(len(pieces.links), -1e4)
+        if rates is not None:
+            chance = np.log(pieces.links.weighted(rates).sum(axis=1))
+        offsets = np.append(chance, 0)[pieces.link_in]
+        scores = offsets.copy()
+        for name, values in features.items():
+            scores += self.weights[name] * values
+        return Parsed(
+            pieces, features, offsets, parse(pieces.layout, scores, self.neighbours).pieces
+        )
+
+    def _genes(self, parsed: Parsed) -> Ints:
+        """The pieces to learn from, with repeats and a circle's margins only once."""
+        best, pieces = parsed.best_pieces, parsed.pieces
+        best = best[self.assembly.is_home(pieces.begin[best])]
+        last = pieces.last[best]
+        ends = self.assembly.codons.take(last[:, None] - 3 * np.arange(1, 17), mode="clip")
+        return best[np.sort(np.unique(ends.view("V16"), return_index=True)[1])]
+
+    def _train_signals(
+        self, parsed: Parsed, model: starts.StartModel, any_stops: Floats
+    ) -> starts.StartModel:
+        pieces, chosen, genes = parsed.pieces, parsed.pieces.with_codon, self._genes(parsed)
+        true = parsed.posterior[chosen] * np.isin(pieces.orf[chosen], pieces.orf[genes])
+        rivals = np.bincount(pieces.orf[chosen], true)[pieces.orf[chosen]] - true
+        some = true > 0.1
+        examples = pieces.windows[some], pieces.kind[chosen[some]], true[some]
+        model = starts.train_motifs(model, self.shipped.starts, *examples, rounds=4)
+        model = starts.train_context(
+            model,
+            starts.count_context(pieces.windows[some], true[some]),
+            starts.count_context(pieces.windows, rivals),
+        )
+        stops = starts.count_around(self.assembly, pieces.last[genes[~pieces.open_end[genes]]])
+        return starts.train_stops(model, stops, any_stops)

@@ -1,0 +1,48 @@
+"""What speaks for or against the link by which a piece is entered."""
+
+import numpy as np
+
+from genesuite.arrays import Bases, Floats
+from genesuite.genes.finder.assembly import Assembly
+from genesuite.genes.finder.coding import BLOCK_BITS, GC_LEVELS, Singles
+from genesuite.genes.finder.features import Columns
+from genesuite.genes.finder.links import Links, spread
+from genesuite.genes.finder.pieces import Pieces
+
+
+def link_features(
+    assembly: Assembly, pieces: Pieces, own: Singles, generic: Singles, levels: Bases
+) -> Columns:
+    columns: Columns = {}
+    for name, values in _by_link(assembly, pieces.links, own, generic).items():
+        columns[name] = np.append(values, 0)[pieces.link_in]
+    # Where stops are rare, wrong frames stay open for long and offer many more links.
+    gc = GC_LEVELS[levels[pieces.begin >> BLOCK_BITS]]
+    columns["link_in_high_gc"] = columns["link"] * 5 * (gc - 0.5).clip(0)
+    return columns
+
+
+def _by_link(assembly: Assembly, links: Links, own: Singles, generic: Singles) -> Columns:
+    orfs = assembly.orfs
+    which, start = spread(orfs.first_start[links.target], orfs.first_start[links.target + 1])
+
+    def bridge(scores: Singles) -> Floats:
+        """What one gene scores more than two."""
+        alone = np.zeros(len(links))
+        np.maximum.at(alone, which, scores[orfs.start[start] + 3].astype(float))
+        return (scores[links.arrive] - scores[links.leave] - alone).clip(0, 25)
+
+    smaller, by_own, by_generic = np.minimum(links.head, links.tail), bridge(own), bridge(generic)
+    return {
+        "link": np.ones(len(links)),
+        "bridge": by_own,
+        "generic_bridge": by_generic,
+        # Waste is the source's tail beyond the link, which should read as the wrong frame.
+        "waste": np.maximum(own[links.leave], generic[links.leave]).clip(-15, 15).astype(float),
+        "log_smaller_side": np.log1p(smaller.clip(max=60)),
+        "long_sides": np.log1p(smaller.clip(max=300) / 60),
+        "waste_length": np.log1p((orfs.stop[links.source] - links.leave) / 30),
+        "site_range": np.log1p((links.last_site - links.first_site) / 10),
+        # Below zero if the join cuts into the best stretch of the stronger ORF.
+        "off_core": (links.benefit - smaller).clip(-10),
+    }
