@@ -8,10 +8,10 @@ import pytest
 
 from genesuite.genes.finder import coding, parse, starts
 from genesuite.genes.finder.assembly import CODONS, EDGE, START_CODONS, Assembly
+from genesuite.genes.finder.parameters import shipped_parameters
 from genesuite.genes.genetic_code import genetic_code
 from genesuite.genes.sequence import Sequence, reverse_complement
 from genesuite.methods.ecoli import indels
-from genesuite.methods.ecoli.model import shipped_parameters
 from tests.helpers import random_sequence
 
 STOPS = "TAA", "TAG", "TGA"

@@ -66,11 +66,13 @@ class Assembly:
                 letters = (piece if sign > 0 else piece.reverse_complement()).letters
                 self.codons[[at + i for i in code.ambiguous_stops(letters)]] = self.is_stop.argmax()
         self.break_starts = np.flatnonzero((forward[1:] == BREAK) & (forward[:-1] != BREAK)) + 1
-        self.orfs = self._find_orfs()
+        self.allow_starts(START_CODONS)
 
-    def _find_orfs(self) -> Orfs:
+    def allow_starts(self, codons: tuple[str, ...]) -> None:
+        """List the ORFs, with those of START_CODONS as their starts. No ORF changes its index."""
         roles = np.full(N_CODONS, _PLAIN, dtype=np.uint8)
-        roles[[CODONS.index(codon) for codon in START_CODONS]] = range(len(START_CODONS))
+        for codon in codons:
+            roles[CODONS.index(codon)] = START_CODONS.index(codon)
         roles[self.is_stop], roles[BROKEN] = _STOP, _BREAK
         # Pages that are never written cost no memory.
         orfs = np.empty((3, 3 * len(self.codons) // SHORTEST_ORF + 4), dtype=np.int64)
@@ -78,7 +80,7 @@ class Assembly:
         n_orfs = _scan(self.codons, roles, orfs, starts)
         n_starts = orfs[2, n_orfs]
         (begin, stop), (start, kind) = orfs[:2, :n_orfs], starts[:, :n_starts]
-        return Orfs(begin, stop, orfs[2, : n_orfs + 1], start, kind)
+        self.orfs = Orfs(begin, stop, orfs[2, : n_orfs + 1], start, kind)
 
     def forward_span(self, begin: Ints, end: Ints) -> tuple[Ints, Ints]:
         """The same bases in the first half."""

@@ -1,5 +1,7 @@
 """What speaks for or against each piece and each pair of neighbours. The model weighs these."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from genesuite.arrays import Bools, Floats
@@ -92,3 +94,9 @@ def _neighbour_features() -> dict[str, Floats]:
 
 
 NEIGHBOURS = _neighbour_features()
+
+
+def neighbour_weights(weights: Mapping[str, float]) -> Floats:
+    """[orientation, distance]"""
+    table: Floats = np.sum([weights[name] * x for name, x in NEIGHBOURS.items()], axis=0)
+    return table

@@ -1,7 +1,10 @@
 """The parameters that a finder ships with, and their form in JSON."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from functools import cache
+from importlib.resources import files
 from typing import Any, Self
 
 import numpy as np
@@ -23,7 +26,7 @@ _SHAPES: dict[type, tuple[tuple[int, ...], ...]] = {
 
 @dataclass(frozen=True, eq=False)
 class Shipped:
-    """What training starts from and leans on. The fitting scripts in benchmarks/ make these."""
+    """What training starts from and leans on."""
 
     coding: GenericCoding
     starts: StartModel
@@ -68,3 +71,10 @@ def start_model(content: Mapping[str, Any]) -> StartModel:
     if min(table.min() for table in tables[:-2]) <= 0:  # the last two are log ratios
         raise ValueError("a probability is not positive")
     return StartModel(*tables)
+
+
+@cache
+def shipped_parameters() -> Shipped:
+    """From nine bacteria and archaea; benchmarks/fit_ecoli.py makes them."""
+    content = files(__package__).joinpath("bacteria.json").read_bytes()
+    return Shipped.from_json(json.loads(content)["parameters"])

@@ -87,6 +87,14 @@ def score_starts(model: StartModel, pairs: Bases, kinds: Ints) -> dict[str, Floa
     }
 
 
+def binding_site_odds(model: StartModel, pairs: Bases) -> Floats:
+    """For each start, the odds of a ribosome-binding site before it, against plain leader."""
+    odds = np.empty((len(pairs), len(NEAREST), PLACES))
+    _by_class(model, pairs, np.zeros(len(pairs), dtype=np.int64), odds)
+    total: Floats = odds[:, 0].sum(axis=1)
+    return total
+
+
 def count_context(pairs: Bases, weights: Floats) -> Floats:
     """[position, base before, base]"""
     counts = np.zeros((BEFORE + AFTER, PAIRS))
@@ -103,13 +111,17 @@ def _normalised(counts: Floats) -> Floats:
     return shares
 
 
+def leader_of(pairs: Bases, weights: Floats, prior: StartModel) -> Floats:
+    """The chain of the bases too far before these starts for a ribosome-binding site."""
+    context = count_context(pairs, weights)
+    return _normalised(context[: BEFORE - 20].sum(axis=0) + PRIOR_STARTS * prior.leader)
+
+
 def train_motifs(
     model: StartModel, prior: StartModel, pairs: Bases, kinds: Ints, weights: Floats, rounds: int
 ) -> StartModel:
     """EM from `model`, on starts that are true with these probabilities."""
-    context = count_context(pairs, weights)
-    leader = _normalised(context[: BEFORE - 20].sum(axis=0) + PRIOR_STARTS * prior.leader)
-    model = replace(model, leader=leader)
+    model = replace(model, leader=leader_of(pairs, weights, prior))
     odds = np.empty((len(pairs) + 1, len(NEAREST), PLACES))
     for _ in range(rounds):
         joint = _by_class(model, pairs, kinds, odds)

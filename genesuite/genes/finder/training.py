@@ -8,7 +8,12 @@ import numpy as np
 from genesuite.arrays import Floats, Ints
 from genesuite.genes.finder import coding, starts
 from genesuite.genes.finder.assembly import Assembly
-from genesuite.genes.finder.features import NEIGHBOURS, Columns, coding_features, end_features
+from genesuite.genes.finder.features import (
+    Columns,
+    coding_features,
+    end_features,
+    neighbour_weights,
+)
 from genesuite.genes.finder.links import NO_LINKS, Links
 from genesuite.genes.finder.parameters import Shipped
 from genesuite.genes.finder.parse import parse
@@ -23,6 +28,7 @@ class Parsed:
     features: Columns
     offsets: Floats  # log weights that are not fitted: the chance of each link
     posterior: Floats
+    log_weight: float  # of all parses together
 
     @cached_property
     def link_posterior(self) -> Floats:
@@ -44,7 +50,7 @@ class Trainer:
 
     def __init__(self, assembly: Assembly, shipped: Shipped) -> None:
         self.assembly, self.shipped, self.weights = assembly, shipped, shipped.weights
-        self.neighbours = np.sum([self.weights[k] * x for k, x in NEIGHBOURS.items()], axis=0)
+        self.neighbours = neighbour_weights(self.weights)
         self.generic, self.own = np.empty((2, len(assembly.bases)), dtype=np.float32)
         self.levels = coding.local_gc_levels(assembly)
         tables = shipped.coding.tables(assembly.is_stop)
@@ -63,7 +69,7 @@ class Trainer:
         any_stops = starts.count_around(assembly, stops[:: len(stops) // 20_000 + 1])
 
         def table_of(parsed: Parsed) -> Floats:
-            pieces, chosen = parsed.pieces, self._genes(parsed)
+            pieces, chosen = parsed.pieces, self.genes(parsed)
             genes = coding.count_pairs(assembly, pieces.begin[chosen], pieces.last[chosen], 3)
             return coding.own_table(genes, self.background, self.shipped.coding, assembly.is_stop)
 
@@ -102,11 +108,10 @@ class Trainer:
         scores = offsets.copy()
         for name, values in features.items():
             scores += self.weights[name] * values
-        return Parsed(
-            pieces, features, offsets, parse(pieces.layout, scores, self.neighbours).pieces
-        )
+        found = parse(pieces.layout, scores, self.neighbours)
+        return Parsed(pieces, features, offsets, found.pieces, found.log_weight)
 
-    def _genes(self, parsed: Parsed) -> Ints:
+    def genes(self, parsed: Parsed) -> Ints:
         """The pieces to learn from, with repeats and a circle's margins only once."""
         best, pieces = parsed.best_pieces, parsed.pieces
         best = best[self.assembly.is_home(pieces.begin[best])]
@@ -117,7 +122,7 @@ class Trainer:
     def _train_signals(
         self, parsed: Parsed, model: starts.StartModel, any_stops: Floats
     ) -> starts.StartModel:
-        pieces, chosen, genes = parsed.pieces, parsed.pieces.with_codon, self._genes(parsed)
+        pieces, chosen, genes = parsed.pieces, parsed.pieces.with_codon, self.genes(parsed)
         true = parsed.posterior[chosen] * np.isin(pieces.orf[chosen], pieces.orf[genes])
         rivals = np.bincount(pieces.orf[chosen], true)[pieces.orf[chosen]] - true
         some = true > 0.1

@@ -8,14 +8,14 @@ from genesuite.arrays import Floats, Ints
 from genesuite.errors import warn
 from genesuite.genes.finder import paths
 from genesuite.genes.finder.assembly import Assembly
-from genesuite.genes.finder.parameters import Shipped
+from genesuite.genes.finder.parameters import Shipped, shipped_parameters
 from genesuite.genes.finder.tracks import coding_tracks, codon_runs
 from genesuite.genes.gene import Annotation, in_order
 from genesuite.genes.genetic_code import genetic_code
 from genesuite.genes.sequence import Sequence
 from genesuite.methods.ecoli import calls, paper
 from genesuite.methods.ecoli.default import SHORTEST, Estimate, Parser
-from genesuite.methods.ecoli.model import FORMAT_VERSION, Model, shipped_parameters
+from genesuite.methods.ecoli.model import FORMAT_VERSION, Model
 from genesuite.methods.ecoli.paper_model import PaperModel, shipped_paper_model, train_paper
 
 __all__ = [

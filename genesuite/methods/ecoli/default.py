@@ -54,7 +54,7 @@ class Parser(Trainer):
 
     def tga_odds(self, seed: Parsed) -> float:
         """Log odds that TGA is no stop: genes go on coding after it, and not after other stops."""
-        pieces, best = seed.pieces, self._genes(seed)
+        pieces, best = seed.pieces, self.genes(seed)
         stop = pieces.last[best[~pieces.open_end[best]]]
         after = self.assembly.codons.take(stop[:, None] + 3 * np.arange(31), mode="clip")
         no_stops = np.zeros_like(self.assembly.is_stop)

@@ -1,15 +1,19 @@
-"""The default method's parameters: those we ship, and those that an assembly trains."""
+"""The default method's model: what an assembly trains, with the shipped parameters."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, Self
 
 from genesuite.arrays import Floats
-from genesuite.genes.finder.parameters import Shipped, array, as_lists, start_model
+from genesuite.genes.finder.parameters import (
+    Shipped,
+    array,
+    as_lists,
+    shipped_parameters,
+    start_model,
+)
 from genesuite.genes.finder.starts import StartModel
 from genesuite.genes.genetic_code import genetic_code
-from genesuite.methods.packaged import packaged
 
 FORMAT_VERSION = 1
 
@@ -41,8 +45,3 @@ class Model:
             start_model(content["starts"]),
         )
         return cls(genetic_code(content["genetic_code"]).table, *own, shipped)
-
-
-@cache
-def shipped_parameters() -> Shipped:
-    return Shipped.from_json(packaged(__package__, "shipped.json"))

@@ -1,0 +1,175 @@
+"""Find genes in dsDNA viruses and phages. Each record is one genome."""
+
+import argparse
+import warnings
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from genesuite.cli import gene_outputs, options
+from genesuite.cli.running import map_in_order, run_command
+from genesuite.errors import InputError, UsageError, some, warn
+
+if TYPE_CHECKING:
+    from genesuite.genes.gene import Annotation
+    from genesuite.genes.sequence import Sequence as Genome
+
+PROGRAM = "markov-orf"
+UNUSUAL_LENGTH, MAX_LENGTH = 3_000_000, 50_000_000
+SURE_HOST = 0.75
+# Each method's own options, with their defaults.
+OWN_OPTIONS: dict[str, dict[str, object]] = {
+    "default": {"host": "auto", "min_length": 60},
+    "paper": {"order": 2, "regions": "orf", "matrices": 1, "train": None},
+}
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = options.new_parser(PROGRAM, __doc__)
+    parser.add_argument("genomes", metavar="GENOMES", help="FASTA or GenBank; - is standard input")
+    options.add_method(parser, "Farzami et al. (2008)")
+    options.add_sequence_options(parser, code=None, detected="1 or 11 by host; 15 or 4 if detected")
+    parser.add_argument(
+        "--host",
+        choices=("auto", "prokaryote", "eukaryote"),
+        help="whose start signals to expect (default: worked out from each genome)",
+    )
+    parser.add_argument(
+        "--min-length",
+        type=options.at_least(30),
+        metavar="N",
+        help="bases in the shortest gene, with its stop codon (default: 60)",
+    )
+    options.add_threads(parser)
+    options.add_quiet(parser)
+    paper = parser.add_argument_group("for --method paper")
+    paper.add_argument(
+        "--train",
+        metavar="ANNOTATION",
+        help="GFF3 or GTF for these genomes, or any GenBank file (default: the input's own genes)",
+    )
+    paper.add_argument("--order", type=int, choices=(1, 2), help="of the chains (default: 2)")
+    paper.add_argument("--regions", choices=("orf", "stop-to-stop"), help="default: orf")
+    paper.add_argument(
+        "--matrices", type=int, choices=(1, 2), help="2 gives each strand its own (default: 1)"
+    )
+    gene_outputs.add_outputs(parser, genbank="the sequences with their genes, as GenBank")
+    parser.set_defaults(run=run)
+    return parser
+
+
+def run(args: argparse.Namespace) -> str:
+    for method, own in OWN_OPTIONS.items():
+        for name, default in own.items():
+            if getattr(args, name) is None:
+                setattr(args, name, default)
+            elif method != args.method:
+                raise UsageError(f"--{name.replace('_', '-')} needs --method {method}")
+    gene_outputs.check_outputs(args, args.genomes, args.train)
+    found = _paper(args) if args.method == "paper" else _default(args)
+
+    from genesuite.io.genbank_writer import format_genbank
+
+    names = "method", "genetic_code", "circular", *OWN_OPTIONS[args.method]
+    used = {name: getattr(args, name) for name in names if name != "train"}
+    used |= {"train": bool(args.train)} if args.method == "paper" else {}
+    summary = gene_outputs.write_annotations(
+        args, PROGRAM, found, used, {}, genbank=lambda found: format_genbank(found, PROGRAM)
+    )
+    hosts = [annotation.details.get("host") for annotation in found]
+    counts = [f"{hosts.count(h):,} {h}" for h in ("prokaryote", "eukaryote") if h in hosts]
+    return f"{summary}; host(s): {', '.join(counts)}" if counts else summary
+
+
+def _default(args: argparse.Namespace) -> list["Annotation"]:
+    from genesuite.io.sequences import read_sequences
+    from genesuite.methods import markov
+
+    if args.genetic_code is not None:
+        options.chosen_code(args.genetic_code)
+    genomes = read_sequences(args.genomes, args.circular)
+    _check_lengths(args, genomes)
+
+    def annotate(genome: "Genome") -> "Annotation":
+        found = markov.annotate(
+            genome,
+            host=None if args.host == "auto" else args.host,
+            table=args.genetic_code,
+            shortest=args.min_length,
+            tracks=bool(args.bigwig or args.plot),
+        )
+        return gene_outputs.only_needed(found, args)
+
+    found = map_in_order(annotate, genomes, args, unit="genome")
+    _report_findings(found)
+    return found
+
+
+def _check_lengths(args: argparse.Namespace, genomes: list["Genome"]) -> None:
+    from genesuite.io.text import label
+
+    if too_long := [genome.name for genome in genomes if len(genome) > MAX_LENGTH]:
+        raise InputError(
+            f"{label(args.genomes)}: {some(too_long)}: over {MAX_LENGTH:,} bases, so no virus; "
+            "use a gene finder for cells"
+        )
+    if long := [genome.name for genome in genomes if len(genome) > UNUSUAL_LENGTH]:
+        warn(f"{some(long)}: longer than any known virus; for a bacterium, use ecoli-hmm")
+
+
+def _report_findings(found: list["Annotation"]) -> None:
+    from genesuite.methods.markov.recoding import TABLES
+
+    for codon, table in TABLES.items():
+        if names := [a.sequence.name for a in found if a.details.get("recoded_stop") == codon]:
+            other = "; table 25 (glycine) fits too" if table == 4 else ""
+            warn(f"{some(names)}: {codon} is read through, so genetic code {table} was used{other}")
+        if names := [a.sequence.name for a in found if a.details.get("suspect_stop") == codon]:
+            warn(
+                f"{some(names)}: {codon} was taken as a stop, but some genes may read through it; "
+                f"compare with --genetic-code {table}"
+            )
+    chances = ((a, a.details.get("host_probability")) for a in found if a.genes)
+    if unsure := [a.sequence.name for a, p in chances if isinstance(p, float) and p < SURE_HOST]:
+        warn(f"{some(unsure)}: the genes leave the host in doubt; if you know it, set --host")
+
+
+def _paper(args: argparse.Namespace) -> list["Annotation"]:
+    from genesuite.io.annotations import read_annotations
+    from genesuite.io.sequences import read_sequences
+    from genesuite.io.text import label
+    from genesuite.methods import markov
+
+    code = options.chosen_code(11 if args.genetic_code is None else args.genetic_code)
+    genomes = read_sequences(args.genomes, args.circular) if args.train else None
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*holds no CDS")  # an error here
+        path = args.train or args.genomes
+        known = read_annotations(path, code, genomes, args.circular, prefer_own=True)
+    genomes = genomes or [annotation.sequence for annotation in known]
+    _check_lengths(args, genomes)
+    known = [annotation for annotation in known if annotation.genes]
+    source = label(path)
+    if not known:
+        raise InputError(
+            f"{source}: holds no CDS for --method paper to train on; "
+            "give an annotation with --train, or use the default method"
+        )
+    algorithm = markov.Algorithm(args.order, args.regions, args.matrices)
+    try:
+        models = {a.sequence.name: markov.train_paper([a], algorithm) for a in known}
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+    if others := [genome.name for genome in genomes if genome.name not in models]:
+        warn(f"{some(others)}: not annotated, so scored with chains of {some(list(models))}")
+        models |= dict.fromkeys(others, markov.train_paper(known, algorithm))
+
+    def annotate(genome: "Genome") -> "Annotation":
+        tracks = bool(args.bigwig or args.plot)
+        found = markov.annotate_paper(genome, code, models[genome.name], tracks=tracks)
+        return gene_outputs.only_needed(found, args)
+
+    return map_in_order(annotate, genomes, args, unit="genome")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return run_command(build_parser(), argv)

@@ -1,0 +1,47 @@
+"""Genes of dsDNA viruses and phages from Markov chains, after Farzami et al. (2008)."""
+
+from dataclasses import replace
+
+from genesuite.genes.finder.paths import place_genes
+from genesuite.genes.finder.tracks import coding_tracks
+from genesuite.genes.gene import Annotation, in_order
+from genesuite.genes.sequence import Sequence
+from genesuite.methods.markov.default import (
+    SHORTEST,
+    Weights,
+    call_genes,
+    shipped_weights,
+    study,
+    weighed,
+)
+from genesuite.methods.markov.paper import Algorithm, PaperModel, annotate_paper, train_paper
+
+__all__ = ["Algorithm", "PaperModel", "annotate", "annotate_paper", "train_paper"]
+
+
+def annotate(
+    sequence: Sequence,
+    *,
+    host: str | None = None,
+    table: int | None = None,
+    shortest: int = SHORTEST,
+    tracks: bool = False,
+    weights: Weights | None = None,
+) -> Annotation:
+    """Find the genes of one genome, training on it alone.
+
+    `host` is prokaryote or eukaryote. It and the genetic code are worked out unless given, and
+    the annotation's `details` say how. `tracks` adds the posteriors.
+    """
+    found = study(sequence, host, table, shortest)
+    assembly, pieces = found.finder.assembly, found.parsed.pieces
+    posterior = weighed(found.parsed, (weights or shipped_weights())[found.host])
+    [genes] = place_genes(assembly, call_genes(pieces, posterior), shortest)
+    annotation = Annotation(sequence, found.code, in_order(genes), details=found.details)
+    if not tracks:
+        return annotation
+    some = posterior > 1e-3
+    [(coding, frames)] = coding_tracks(
+        assembly, pieces.begin[some], pieces.end[some], posterior[some]
+    )
+    return replace(annotation, coding=coding, frames=frames)

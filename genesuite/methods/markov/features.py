@@ -1,0 +1,75 @@
+"""What tells a virus's genes from other ORFs, beyond what tells a bacterium's."""
+
+import numpy as np
+
+from genesuite.arrays import Bases, Floats, Ints
+from genesuite.genes.finder.assembly import EDGE
+from genesuite.genes.finder.features import Columns
+from genesuite.genes.finder.training import Parsed, Trainer
+from genesuite.genes.sequence import N
+from genesuite.hmm.jit import kernel
+
+WORD, REACH = 10, 400  # a base is repeated if the word that it ends was seen this recently
+SLOT_BITS = 14
+AROUND = 1500  # genes within this distance of an ORF are its surroundings
+USUAL_DENSITY, PRIOR_BASES = 0.85, 5000
+
+
+def viral_features(trainer: Trainer, parsed: Parsed) -> Columns:
+    """`parsed` has the candidates, and its likely genes stand for the genome's."""
+    assembly, pieces, genes = trainer.assembly, parsed.pieces, parsed.best_pieces
+    first = pieces.begin + 3 * (pieces.kind < EDGE)
+    own, generic = (
+        (scores[first] - scores[pieces.last]).astype(float)
+        for scores in (trainer.own, trainer.generic)
+    )
+    seen = np.zeros(len(assembly.bases) + 1, dtype=np.int64)
+    _count_repeated(assembly.bases, np.full((2, 1 << SLOT_BITS), -1), seen)
+    repeated = (seen[pieces.end] - seen[pieces.begin]) / (pieces.end - pieces.begin)
+
+    begin, end = pieces.begin[genes], pieces.end[genes]
+    coding = (end - begin) @ assembly.is_home(begin)
+    known = np.count_nonzero(assembly.bases[assembly.offsets[0] :][: assembly.sizes[0]] < N)
+    density = (coding + USUAL_DENSITY * PRIOR_BASES) / (known + PRIOR_BASES)
+
+    before = assembly.orfs.begin[pieces.orf]
+    bounds = np.array([before - AROUND, before, pieces.end, pieces.end + AROUND])
+    # An ORF's surroundings end with its strand, where the array goes on with the other.
+    strand_start = assembly.half * (pieces.begin >= assembly.half)
+    bounds = bounds.clip(strand_start, strand_start + assembly.half)
+    size = len(assembly.bases)
+    balance = _covered(begin, end, bounds) - _covered(size - end, size - begin, bounds)
+    return {
+        "first_start": pieces.earlier == 0,
+        "like_own_genes": (own - generic).clip(-10, 10),
+        "unlike_own_genes": (own - generic).clip(max=0),
+        # Tandem repeats lack stops, and look coding to a chain that has learned them.
+        "repeated": repeated,
+        "repeated_coding": repeated * np.maximum(own, generic).clip(0, 60) / 10,
+        # In a genome that is packed with genes, a gap more likely holds one too.
+        "density": np.full(len(first), 10 * (np.clip(density, 0.5, 0.95) - USUAL_DENSITY)),
+        "same_strand": np.array([-1, 1, -1, 1]) @ balance / (2 * AROUND),
+    }
+
+
+def _covered(begin: Ints, end: Ints, positions: Ints) -> Floats:
+    """The summed length of these stretches that lies before each position."""
+    total = np.zeros(positions.shape)
+    for edges, sign in (np.sort(begin), 1), (np.sort(end), -1):
+        passed = edges.searchsorted(positions)
+        total += sign * (passed * positions - np.append(0, edges.cumsum())[passed])
+    return total
+
+
+@kernel("void(u1[::1], i8[:, ::1], i8[::1])")
+def _count_repeated(bases: Bases, slots: Ints, seen: Ints) -> None:
+    """seen[i] counts the repeated bases before i. A slot holds a word and where it last ended."""
+    word = known = 0
+    for at in range(len(bases)):
+        word = (4 * word + (bases[at] & 3)) & (4**WORD - 1)
+        known = known + 1 if bases[at] < N else 0
+        seen[at + 1] = seen[at]
+        if known >= WORD:
+            slot = (word ^ (word >> (2 * WORD - SLOT_BITS))) & ((1 << SLOT_BITS) - 1)
+            seen[at + 1] += slots[0, slot] == word and at - slots[1, slot] < REACH
+            slots[0, slot], slots[1, slot] = word, at

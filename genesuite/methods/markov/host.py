@@ -1,0 +1,47 @@
+"""Whether a virus's genes begin like those of a prokaryote or of a eukaryote.
+
+Four signs speak for a prokaryote: ribosome-binding sites, starts that share bases with the stop
+before them, genes that would lose much coding sequence without GTG and TTG, and long runs of genes
+on one strand. Some phages lack the first, so they are a kind of their own.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from genesuite.genes.finder import starts
+from genesuite.genes.finder.assembly import EDGE
+from genesuite.genes.finder.training import Parsed, Trainer
+
+PROKARYOTE, EUKARYOTE = HOSTS = "prokaryote", "eukaryote"
+# Each row is for a virus of a eukaryote, a phage, and a phage without binding sites. The smallest
+# whole genomes are of eukaryotes, so those win where data are few.
+PRIOR = np.array([0.75, 0.22, 0.03])
+BINDING = np.array([0.15, 0.7, 0.15])  # the share of genes with each sign
+COUPLED = np.array([0.04, 0.18, 0.15])
+NO_ATG = np.array([0.015, 0.03, 0.05])
+SAME_STRAND = np.array([0.78, 0.9, 0.9])
+MUCH_CODING = 8.0
+
+
+def prokaryote_probability(trainer: Trainer, parsed: Parsed) -> float:
+    """From a parse that allowed all start codons."""
+    pieces, genes = parsed.pieces, trainer.genes(parsed)
+    ends = pieces.end[genes]
+    genes = genes[pieces.kind[genes] < EDGE]
+    windows = pieces.windows[pieces.with_codon.searchsorted(genes)]
+    leader = starts.leader_of(windows, np.ones(len(genes)), trainer.shipped.starts)
+    odds = starts.binding_site_odds(replace(trainer.shipped.starts, leader=leader), windows)
+
+    coupled = np.isin(pieces.begin[genes] + 1, ends) | np.isin(pieces.begin[genes] + 4, ends)
+    coding, from_atg = parsed.features["coding"].astype(float), pieces.kind == 0
+    best_from_atg = np.zeros(len(trainer.assembly.orfs.stop))
+    np.maximum.at(best_from_atg, pieces.orf[from_atg], coding[from_atg])
+    no_atg = coding[genes] - best_from_atg[pieces.orf[genes]] > MUCH_CODING
+
+    same_strand = np.diff(pieces.layout.reverse[np.sort(genes)]) == 0
+
+    evidence = np.log(PRIOR) + np.log(BINDING * odds[:, None] + 1 - BINDING).sum(axis=0)
+    for sign, share in (coupled, COUPLED), (no_atg, NO_ATG), (same_strand, SAME_STRAND):
+        evidence += np.log(np.where(sign[:, None], share, 1 - share)).sum(axis=0)
+    return float(1 - np.exp(evidence[0] - np.logaddexp.reduce(evidence)))
