@@ -133,26 +133,33 @@ def _report_findings(found: list["Annotation"]) -> None:
         warn(f"{some(unsure)}: the genes leave the host in doubt; if you know it, set --host")
 
 
-def _paper(args: argparse.Namespace) -> list["Annotation"]:
+def _read_for_paper(args: argparse.Namespace) -> tuple[list["Genome"], list["Annotation"]]:
+    """The genomes, and the annotations to train on."""
+    from genesuite.io.annotated_genomes import read_annotated_genomes
     from genesuite.io.annotations import read_annotations
     from genesuite.io.sequences import read_sequences
+
+    code = options.chosen_code(11 if args.genetic_code is None else args.genetic_code)
+    if not args.train:
+        known = read_annotated_genomes(args.genomes, code, args.circular)
+        return [annotation.sequence for annotation in known], known
+    genomes = read_sequences(args.genomes, args.circular)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*holds no CDS")  # it will be an error
+        return genomes, read_annotations(args.train, code, genomes, args.circular, prefer_own=True)
+
+
+def _paper(args: argparse.Namespace) -> list["Annotation"]:
     from genesuite.io.text import label
     from genesuite.methods import markov
 
-    code = options.chosen_code(11 if args.genetic_code is None else args.genetic_code)
-    genomes = read_sequences(args.genomes, args.circular) if args.train else None
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".*holds no CDS")  # an error here
-        path = args.train or args.genomes
-        known = read_annotations(path, code, genomes, args.circular, prefer_own=True)
-    genomes = genomes or [annotation.sequence for annotation in known]
+    genomes, known = _read_for_paper(args)
     _check_lengths(args, genomes)
-    known = [annotation for annotation in known if annotation.genes]
-    source = label(path)
+    known, source = [a for a in known if a.genes], label(args.train or args.genomes)
     if not known:
         raise InputError(
             f"{source}: holds no CDS for --method paper to train on; "
-            "give an annotation with --train, or use the default method"
+            "give annotated GenBank or --train, or use the default method"
         )
     algorithm = markov.Algorithm(args.order, args.regions, args.matrices)
     try:
@@ -165,7 +172,7 @@ def _paper(args: argparse.Namespace) -> list["Annotation"]:
 
     def annotate(genome: "Genome") -> "Annotation":
         tracks = bool(args.bigwig or args.plot)
-        found = markov.annotate_paper(genome, code, models[genome.name], tracks=tracks)
+        found = markov.annotate_paper(genome, known[0].code, models[genome.name], tracks=tracks)
         return gene_outputs.only_needed(found, args)
 
     return map_in_order(annotate, genomes, args, unit="genome")

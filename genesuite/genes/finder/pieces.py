@@ -15,6 +15,7 @@ from genesuite.hmm.jit import kernel
 
 OUTSHONE = 20.0  # an ORF is dropped if most of it lies in one that scores this much more
 COVER_BITS = 4
+MOST_STARTS = 500  # of one ORF; only repeats have so many, and the parse compares all pairs
 
 
 class Limits(NamedTuple):
@@ -168,11 +169,11 @@ def _choose_starts(
             outshone += block > 2 * best + OUTSHONE
         if outshone > 0.7 * len(blocks):
             continue
-        longer = -np.inf
+        longer, full = -np.inf, count + MOST_STARTS
         for i in range(first[way], stop):
             at = start[i] + 3
             score = max(own[at] - own[out], generic[at] - generic[out])
-            if score > max(
+            if count < full and score > max(
                 poorest - (out - at) / 50, longer - longest_drop, best - 2 * longest_drop
             ):
                 chosen[0, count], chosen[1, count], drops[count] = way, i, max(longer - score, 0.0)

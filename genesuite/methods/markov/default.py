@@ -30,6 +30,7 @@ Weights = Mapping[str, Mapping[str, float]]  # by host and feature
 
 SHORTEST = 60
 CALLED = 0.4  # an ORF is a gene from this probability, near where F1 is highest
+ALL_REPEAT = 0.8  # a telomere or satellite is no gene, however long it stays open
 
 
 class Finder(Trainer):
@@ -46,8 +47,12 @@ class Finder(Trainer):
         table, signals = self.train(self.first)
         self._score_codons(self.gc, table)
         self.cover = best_cover(self.assembly, coding.find_cores(self.assembly, self.own, 90))
-        parsed = self._parsed(*self._pieces(self.own, Limits(min(shortest, SHORTEST)), signals))
-        return replace(parsed, features=parsed.features | viral_features(self, parsed))
+        # Viral genes fit the chains less well than a bacterium's, so poorer starts are tried.
+        limits = Limits(min(shortest, SHORTEST), poorest=-3.0, longest_drop=15.0)
+        parsed = self._parsed(*self._pieces(self.own, limits, signals))
+        features = parsed.features | viral_features(self, parsed)
+        offsets = np.where(features["repeated"] > ALL_REPEAT, -1e12, 0)
+        return replace(parsed, features=features, offsets=offsets)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +93,7 @@ def study(sequence: Sequence, host: str | None, table: int | None, shortest: int
 
 def weighed(parsed: Parsed, weights: Mapping[str, float]) -> Floats:
     """The probability of each piece."""
-    scores = np.sum([weights[name] * values for name, values in parsed.features.items()], axis=0)
+    scores = parsed.offsets + sum(weights[name] * x for name, x in parsed.features.items())
     return parse(parsed.pieces.layout, scores, neighbour_weights(weights)).pieces
 
 

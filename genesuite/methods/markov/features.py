@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from genesuite.arrays import Bases, Floats, Ints
+from genesuite.arrays import Bases, Codes, Floats, Ints
 from genesuite.genes.finder.assembly import EDGE
 from genesuite.genes.finder.features import Columns
 from genesuite.genes.finder.training import Parsed, Trainer
@@ -10,7 +10,6 @@ from genesuite.genes.sequence import N
 from genesuite.hmm.jit import kernel
 
 WORD, REACH = 10, 400  # a base is repeated if the word that it ends was seen this recently
-SLOT_BITS = 14
 AROUND = 1500  # genes within this distance of an ORF are its surroundings
 USUAL_DENSITY, PRIOR_BASES = 0.85, 5000
 
@@ -23,8 +22,7 @@ def viral_features(trainer: Trainer, parsed: Parsed) -> Columns:
         (scores[first] - scores[pieces.last]).astype(float)
         for scores in (trainer.own, trainer.generic)
     )
-    seen = np.zeros(len(assembly.bases) + 1, dtype=np.int64)
-    _count_repeated(assembly.bases, np.full((2, 1 << SLOT_BITS), -1), seen)
+    seen = count_repeated(assembly.bases)
     repeated = (seen[pieces.end] - seen[pieces.begin]) / (pieces.end - pieces.begin)
 
     begin, end = pieces.begin[genes], pieces.end[genes]
@@ -61,15 +59,20 @@ def _covered(begin: Ints, end: Ints, positions: Ints) -> Floats:
     return total
 
 
-@kernel("void(u1[::1], i8[:, ::1], i8[::1])")
-def _count_repeated(bases: Bases, slots: Ints, seen: Ints) -> None:
-    """seen[i] counts the repeated bases before i. A slot holds a word and where it last ended."""
+def count_repeated(bases: Bases) -> Ints:
+    """For each position and the end, how many bases before it are repeated."""
+    seen = np.zeros(len(bases) + 1, dtype=np.int64)
+    _count_repeated(bases, np.zeros(4**WORD, dtype=np.uint32), seen)
+    return seen
+
+
+@kernel("void(u1[::1], u4[::1], i8[::1])")
+def _count_repeated(bases: Bases, recent_until: Codes, seen: Ints) -> None:
     word = known = 0
     for at in range(len(bases)):
         word = (4 * word + (bases[at] & 3)) & (4**WORD - 1)
         known = known + 1 if bases[at] < N else 0
         seen[at + 1] = seen[at]
         if known >= WORD:
-            slot = (word ^ (word >> (2 * WORD - SLOT_BITS))) & ((1 << SLOT_BITS) - 1)
-            seen[at + 1] += slots[0, slot] == word and at - slots[1, slot] < REACH
-            slots[0, slot], slots[1, slot] = word, at
+            seen[at + 1] += at < recent_until[word]
+            recent_until[word] = at + REACH

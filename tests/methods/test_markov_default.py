@@ -1,0 +1,187 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from benchmarks.dsdna_viruses import recoded
+from genesuite.genes.finder import starts
+from genesuite.genes.sequence import Sequence, encode
+from genesuite.io.sequences import read_sequences
+from genesuite.methods import markov
+from genesuite.methods.markov import default, features
+from tests.helpers import COLI, DATA, HIV, random_sequence, rotated
+
+[LAMBDA] = read_sequences(str(DATA / "lambda.fa.gz"))
+# From RefSeq NC_001416.1. Gene A begins with GTG, and shares 26 bases with nu1.
+GENES = {
+    "nu1": (1, 191, 736),
+    "A": (1, 711, 2636),
+    "W": (1, 2633, 2839),
+    "B": (1, 2836, 4437),
+    "C": (1, 4418, 5737),
+    "K": (1, 14276, 14875),
+    "I": (1, 14773, 15444),
+    "J": (1, 15505, 18903),
+    "int": (-1, 27812, 28882),
+    "xis": (-1, 28860, 29078),
+    "cI": (-1, 37227, 37940),
+    "cro": (1, 38041, 38241),
+    "O": (1, 38686, 39585),
+    "R": (1, 45493, 45969),
+}
+
+
+@pytest.fixture(scope="module")
+def phage():
+    return markov.annotate(LAMBDA, tracks=True)
+
+
+def spans(annotation):
+    return {(gene.strand, gene.left + 1, gene.right) for gene in annotation.genes}
+
+
+def proteins(annotation):
+    return {gene.protein(annotation.sequence, annotation.code) for gene in annotation.genes}
+
+
+def start_codons(annotation):
+    return {g.nucleotides(annotation.sequence)[:3] for g in annotation.genes if not g.partial_start}
+
+
+def test_lambda_has_its_genes_with_their_overlaps(phage):
+    assert spans(phage) >= set(GENES.values())
+    assert 62 <= len(phage.genes) <= 76
+    assert (phage.details, phage.code.table) == ({"host": "prokaryote", "host_probability": 1}, 11)
+    assert start_codons(phage) >= {"ATG", "GTG"}
+
+
+def test_the_tracks_show_the_frame_of_a_gene(phage):
+    within_j = np.array([17_000])
+    assert phage.coding.at(within_j) > 0.99
+    assert [frame for frame, track in phage.frames.items() if track.at(within_j) > 0.01] == [1]
+
+
+def test_a_small_virus_of_a_eukaryote_begins_its_genes_at_the_first_atg():
+    found = markov.annotate(HIV)
+    assert (found.details["host"], found.code.table) == ("eukaryote", 1)
+    gag, vif, env, nef = (807, 2303), (5052, 5630), (6245, 8806), (8808, 9428)
+    assert spans(found) >= {(1, *gene) for gene in (gag, vif, env, nef)}
+    assert {gene.strand for gene in found.genes} == {1}
+
+
+def test_the_host_can_be_overruled():
+    found = markov.annotate(LAMBDA, host="eukaryote")
+    assert (found.details, start_codons(found)) == ({"host": "eukaryote"}, {"ATG"})
+    with pytest.raises(ValueError, match="prokaryote or eukaryote"):
+        markov.annotate(LAMBDA, host="phage")
+
+
+def test_a_phage_is_known_without_its_binding_sites(monkeypatch):
+    monkeypatch.setattr(starts, "binding_site_odds", lambda _, pairs: np.full(len(pairs), 0.2))
+    assert markov.annotate(LAMBDA).details["host"] == "prokaryote"
+
+
+def test_the_other_strand_gives_the_same_proteins(phage):
+    assert len(proteins(markov.annotate(LAMBDA.reverse_complement())) ^ proteins(phage)) <= 2
+
+
+@pytest.mark.parametrize(("origin", "length"), [(17_000, 3399), (28_000, 1071)])
+def test_a_gene_crosses_the_origin_of_a_circle(phage, origin, length):
+    found = markov.annotate(rotated(LAMBDA, origin))
+    assert [gene.length for gene in found.genes if gene.right > len(LAMBDA)] == [length]
+    assert len(proteins(found) ^ proteins(phage)) <= 4
+    assert not any(gene.partial for gene in found.genes)
+
+
+def test_genes_that_an_end_or_a_gap_cuts_are_partial():
+    letters = LAMBDA.letters[1000:17_000] + "N" * 100 + LAMBDA.letters[17_100:28_500]
+    cut = [(g.left, g.right, g.partial) for g in markov.annotate(Sequence("s", letters)).genes]
+    assert [gene for gene in cut if gene[2]] == [
+        (0, 1636, "5prime"),
+        (14_504, 16_000, "3prime"),
+        (16_100, 17_903, "5prime"),
+        (26_811, 27_500, "5prime"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("table", "codon", "share", "extent"),
+    [(15, "TAG", 1, 1), (15, "TAG", 0.1, 1), (15, "TAG", 0.5, 0.5), (4, "TGA", 1, 1)],
+)
+def test_a_recoded_stop_is_found_and_read_through(phage, table, codon, share, extent):
+    copy = recoded(phage, table, share, extent)
+    found = markov.annotate(copy)
+    assert (found.code.table, found.details["recoded_stop"]) == (table, codon)
+    [tail_tip] = [gene for gene in found.genes if gene.right == GENES["J"][2]]
+    [original] = [gene for gene in phage.genes if gene.right == tail_tip.right]
+    assert tail_tip.protein(copy, found.code).endswith(original.protein(LAMBDA, phage.code))
+    assert "*" in tail_tip.protein(copy, phage.code)
+    told = markov.annotate(copy, table=11)
+    assert (told.code.table, "recoded_stop" in told.details) == (11, False)
+
+
+def test_no_piece_of_an_ordinary_genome_seems_recoded():
+    for whole in LAMBDA, COLI:
+        for at in range(0, len(whole), 8000):
+            details = markov.annotate(Sequence("s", whole.letters[at : at + 8000])).details
+            assert details.keys() == {"host", "host_probability"}
+
+
+def test_a_length_limit_only_leaves_genes_out(phage):
+    long = tuple(gene for gene in phage.genes if gene.length >= 600)
+    assert markov.annotate(LAMBDA, shortest=600).genes == long
+
+
+@pytest.mark.parametrize("circular", [False, True])
+@pytest.mark.parametrize("host", [None, "prokaryote"])
+@pytest.mark.parametrize(
+    ("unit", "copies"),
+    [("A", 1), ("ATG", 1), ("N", 500), ("G", 9000), ("AC", 9000), ("TTAGGG", 9000), ("ATG", 9000)],
+)
+def test_debris_and_pure_repeats_hold_no_gene(unit, copies, host, circular):
+    found = markov.annotate(Sequence("s", unit * copies, circular), host=host, tracks=True)
+    assert found.genes == ()
+    assert found.coding.values.max() == 0
+
+
+def test_a_telomere_is_no_gene_within_a_genome_either(phage):
+    found = markov.annotate(replace(LAMBDA, letters=LAMBDA.letters + "TTAGGG" * 300))
+    assert not [gene for gene in found.genes if gene.right > len(LAMBDA) + 100]
+    assert spans(found) >= set(GENES.values())
+
+
+def test_random_bases_give_no_confident_gene():
+    assert all(g.probability < 0.9 for g in markov.annotate(random_sequence(0, 50_000)).genes)
+
+
+def test_an_orf_offers_only_so_many_starts():
+    """Unknown codons make all starts score alike, and the parse is quadratic in their number."""
+    pieces = default.study(Sequence("s", "CATNNN" * 3000), None, None, 60).parsed.pieces
+    assert np.bincount(pieces.orf).max() == 500
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_repeated_bases_are_those_whose_word_was_just_seen(seed):
+    text = random_sequence(seed, 1500, letters="AAAAAAAC" * 20 + "GTN").letters
+    words = [text[max(at + 1 - features.WORD, 0) : at + 1] for at in range(len(text))]
+    expected = [
+        "N" not in word and word in words[max(at - features.REACH + 1, 0) : at]
+        for at, word in enumerate(words)
+    ]
+    assert 0 < sum(expected) < len(text)
+    assert np.diff(features.count_repeated(encode(text).copy())).tolist() == expected
+
+
+def test_the_same_strand_feature_counts_the_genes_around_an_orf():
+    found = default.study(LAMBDA, None, None, 60)
+    pieces, assembly = found.parsed.pieces, found.finder.assembly
+    depth = np.zeros(len(assembly.bases))
+    for gene in found.parsed.best_pieces:
+        depth[pieces.begin[gene] : pieces.end[gene]] += 1
+    balance, around = (depth - depth[::-1]).reshape(2, -1), features.AROUND
+    for piece in range(0, len(pieces.orf), 7):
+        side, begin = divmod(assembly.orfs.begin[pieces.orf[piece]], assembly.half)
+        before = balance[side, max(begin - around, 0) : begin]
+        after = balance[side, pieces.end[piece] - side * assembly.half :][:around]
+        expected = (before.sum() + after.sum()) / (2 * around)
+        assert found.parsed.features["same_strand"][piece] == pytest.approx(expected)
