@@ -157,8 +157,9 @@ def _paper(args: argparse.Namespace) -> list["Annotation"]:
     _check_lengths(args, genomes)
     known, source = [a for a in known if a.genes], label(args.train or args.genomes)
     if not known:
+        cause = "holds" if genomes else "is not GenBank, so it holds"
         raise InputError(
-            f"{source}: holds no CDS for --method paper to train on; "
+            f"{source}: {cause} no CDS for --method paper to train on; "
             "give annotated GenBank or --train, or use the default method"
         )
     algorithm = markov.Algorithm(args.order, args.regions, args.matrices)

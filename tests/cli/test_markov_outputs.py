@@ -103,7 +103,7 @@ def test_a_genome_without_annotation_borrows_the_chains(run, mixture, genbank):
 @pytest.mark.parametrize(
     ("arguments", "status", "cause"),
     [
-        ((LAMBDA, *PAPER), 1, "lambda.fa.gz: holds no CDS for --method paper"),
+        ((LAMBDA, *PAPER), 1, "lambda.fa.gz: is not GenBank, so it holds no CDS"),
         ((CALLS, *PAPER), 1, "give annotated GenBank or --train"),
         ((LAMBDA, *PAPER, "--train", INPUTS / "annotation/header_only.gff3"), 1, "holds no CDS"),
         ((LAMBDA, *PAPER, "--train", DATA / "hiv1.gff3"), 1, "match none of the genome's"),

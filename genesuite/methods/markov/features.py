@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from genesuite.arrays import Bases, Codes, Floats, Ints
+from genesuite.arrays import Bases, Floats, Ints
 from genesuite.genes.finder.assembly import EDGE
 from genesuite.genes.finder.features import Columns
 from genesuite.genes.finder.training import Parsed, Trainer
@@ -10,6 +10,7 @@ from genesuite.genes.sequence import N
 from genesuite.hmm.jit import kernel
 
 WORD, REACH = 10, 400  # a base is repeated if the word that it ends was seen this recently
+SLOTS, RING = 1 << 14, 512
 AROUND = 1500  # genes within this distance of an ORF are its surroundings
 USUAL_DENSITY, PRIOR_BASES = 0.85, 5000
 
@@ -62,17 +63,22 @@ def _covered(begin: Ints, end: Ints, positions: Ints) -> Floats:
 def count_repeated(bases: Bases) -> Ints:
     """For each position and the end, how many bases before it are repeated."""
     seen = np.zeros(len(bases) + 1, dtype=np.int64)
-    _count_repeated(bases, np.zeros(4**WORD, dtype=np.uint32), seen)
+    _count_repeated(bases, np.full(SLOTS, -REACH), np.empty((2, RING), dtype=np.int64), seen)
     return seen
 
 
-@kernel("void(u1[::1], u4[::1], i8[::1])")
-def _count_repeated(bases: Bases, recent_until: Codes, seen: Ints) -> None:
+@kernel("void(u1[::1], i8[::1], i8[:, ::1], i8[::1])")
+def _count_repeated(bases: Bases, latest: Ints, ring: Ints, seen: Ints) -> None:
+    """A hash table that fits the cache. `latest` is where a slot's last word ended, and `ring`
+    holds for each recent position its word and where the slot's one before ended."""
     word = known = 0
     for at in range(len(bases)):
         word = (4 * word + (bases[at] & 3)) & (4**WORD - 1)
         known = known + 1 if bases[at] < N else 0
         seen[at + 1] = seen[at]
         if known >= WORD:
-            seen[at + 1] += at < recent_until[word]
-            recent_until[word] = at + REACH
+            before = latest[word % SLOTS]
+            ring[0, at % RING], ring[1, at % RING], latest[word % SLOTS] = word, before, at
+            while at - before < REACH and ring[0, before % RING] != word:
+                before = ring[1, before % RING]
+            seen[at + 1] += at - before < REACH
