@@ -26,13 +26,15 @@ def add_method(parser: argparse.ArgumentParser, paper: str) -> None:
     )
 
 
-def add_sequence_options(parser: argparse.ArgumentParser, code: int | None = 1) -> None:
+def add_sequence_options(
+    parser: argparse.ArgumentParser, code: int | None = 1, detected: str = "11, or 4 if detected"
+) -> None:
     parser.add_argument(
         "--genetic-code",
         type=int,
         default=code,
         metavar="N",
-        help=f"NCBI translation table (default: {code or '11, or 4 if detected'})",
+        help=f"NCBI translation table (default: {code or detected})",
     )
     parser.add_argument(
         "--circular", action="store_true", help="treat every record as circular, even if unmarked"

@@ -5,10 +5,12 @@ import pytest
 from genesuite.cli.gene_outputs import EXTRAS
 from tests.helpers import INPUTS, cases, fasta_records, gff_rows
 
-TOOLS = "ssa_annotate", "ecoli_hmm"
+TOOLS = "ssa_annotate", "ecoli_hmm", "markov_orf"
+RUNS = [f"{tool} {method}" for tool in TOOLS for method in ("default", "paper")]
+RUNS.remove("markov_orf paper")  # it needs an annotation
 
 
-@pytest.fixture(params=[f"{tool} {method}" for tool in TOOLS for method in ("default", "paper")])
+@pytest.fixture(params=RUNS)
 def annotate(request, run, tmp_path):
     def annotate(name, *options):
         proteins = tmp_path / "proteins"
