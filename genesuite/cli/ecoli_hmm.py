@@ -139,12 +139,7 @@ def _read_model(args: argparse.Namespace) -> "Model | PaperModel":
 
     model = read_model(args.model, PROGRAM, ecoli.FORMAT_VERSION, ecoli.model_from_json)
     method = "paper" if isinstance(model, ecoli.PaperModel) else "default"
-    if method != args.method:
-        raise InputError(f"{args.model}: was saved with --method {method}; use that method")
-    if args.genetic_code not in (None, model.genetic_code):
-        raise InputError(
-            f"{args.model}: is for genetic code {model.genetic_code}; leave out --genetic-code"
-        )
+    options.check_model(args, method, model.genetic_code)
     return model
 
 
