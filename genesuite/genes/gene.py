@@ -32,6 +32,7 @@ class Gene:
     name: str | None = None  # what an input file called it
     attributes: Mapping[str, str] = field(default_factory=dict, hash=False)
     locus: str | None = None  # shared by the transcripts of one eukaryotic gene
+    exons: tuple[Part, ...] = ()  # with their UTRs, from left to right, where a file gave them
 
     @property
     def left(self) -> int:

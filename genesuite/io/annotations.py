@@ -32,7 +32,7 @@ def read_annotations(
     file = GenbankFile(lines, source) if is_genbank(lines) else GffFile(lines, source)
     if not sequences or (prefer_own and isinstance(file, GenbankFile)):
         sequences = checked(file.sequences(), source)
-    names = _match(file.names(), sequences, source)
+    names = match_names(file.names(), sequences, source)
     annotations = []
     for sequence in sequences:
         own_names = names.get(sequence.name, [])
@@ -68,7 +68,7 @@ def read_known(path: str, code: GeneticCode, sequences: list[Sequence]) -> list[
     return annotations
 
 
-def _match(names: list[str], sequences: list[Sequence], source: str) -> dict[str, list[str]]:
+def match_names(names: list[str], sequences: list[Sequence], source: str) -> dict[str, list[str]]:
     matches, missing = pair_names(names, sequences)
     if missing and not matches:
         raise name_mismatch(missing[0], sequences, source)

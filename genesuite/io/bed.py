@@ -2,40 +2,47 @@
 
 from collections.abc import Iterable, Iterator
 
-from genesuite.genes.gene import Annotation, Gene, Part
+from genesuite.genes.gene import Annotation, Part
+from genesuite.genes.sequence import Sequence
 from genesuite.io.text import to_bytes
+
+BedFields = tuple[str, int, int, str]  # sequence, start, end and the other nine columns
 
 
 def format_bed(annotations: Iterable[Annotation]) -> bytes:
-    lines = []
+    rows = []
     for annotation in annotations:
-        rows = [
-            (blocks, name, gene)
-            for name, gene in annotation.named_genes()
-            for blocks in _blocks(gene, len(annotation.sequence))
-        ]
-        for blocks, name, gene in sorted(rows, key=lambda row: row[0][0][0]):
-            left, right = blocks[0][0], blocks[-1][1]
-            score = round(1000 * (gene.probability or 0))
-            strand = "+" if gene.strand > 0 else "-"
-            sizes = ",".join(str(end - start) for start, end in blocks)
-            offsets = ",".join(str(start - left) for start, _ in blocks)
-            fields = annotation.sequence.name, left, right, name, score, strand, left, right, 0
-            lines.append("\t".join(map(str, (*fields, len(blocks), sizes, offsets))))
-    return to_bytes(lines)
+        found: list[BedFields] = []
+        for name, gene in annotation.named_genes():
+            score, thick = round(1000 * (gene.probability or 0)), (gene.left, gene.right)
+            found += fields(name, gene.strand, gene.parts, thick, score, annotation.sequence)
+        rows += sorted(found, key=lambda row: row[1])
+    return format_fields(rows)
 
 
-def _blocks(gene: Gene, size: int) -> Iterator[list[Part]]:
+def format_fields(rows: Iterable[BedFields]) -> bytes:
+    return to_bytes("\t".join(map(str, row)) for row in rows)
+
+
+def fields(
+    name: str, strand: int, parts: tuple[Part, ...], thick: Part, score: int, sequence: Sequence
+) -> Iterator[BedFields]:
     """BED blocks may neither overlap nor pass the end, so a gene over the origin takes two rows."""
-    for turn in range(0, gene.right, size):
+    size = len(sequence)
+    for turn in range(0, max(end for _, end in parts), size):
         blocks, reached = [], 0
-        for start, end in sorted(gene.parts):
+        for start, end in sorted(parts):
             start, end = max(start - turn, reached), min(end - turn, size)
             if start < end:
                 blocks.append((start, end))
                 reached = end
         if blocks:
-            yield blocks
+            left, right = blocks[0][0], blocks[-1][1]
+            shown = (min(max(end - turn, left), right) for end in thick)
+            sizes = ",".join(str(end - start) for start, end in blocks)
+            offsets = ",".join(str(start - left) for start, _ in blocks)
+            rest = name, score, ".+-"[strand], *shown, 0, len(blocks), sizes, offsets
+            yield sequence.name, left, right, "\t".join(map(str, rest))
 
 
 def format_sites(annotations: Iterable[Annotation]) -> bytes:

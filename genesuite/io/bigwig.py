@@ -1,36 +1,44 @@
-"""Writing the probability of coding as bigWig."""
+"""Writing step functions, such as the probability of coding, as bigWig."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from genesuite.errors import InputError
-from genesuite.genes.gene import Annotation
+from genesuite.genes.gene import Annotation, Track
 
 
 def format_bigwig(annotations: list[Annotation]) -> bytes:
+    tracks = {a.sequence.name: a.coding for a in annotations if a.coding is not None}
+    if len(tracks) < len(annotations):
+        raise ValueError("a sequence has no posterior")
+    return format_tracks(tracks)
+
+
+def format_tracks(tracks: Mapping[str, Track]) -> bytes:
     import pybigtools
 
-    sizes = {a.sequence.name: len(a.sequence) for a in annotations}
-    for name in sizes:
-        if not name.isprintable():
-            raise InputError(f"bigWig cannot hold the id {name!r}; save the sequences as UTF-8")
+    sizes = {name: int(track.edges[-1]) for name, track in tracks.items()}
+    check_names(sizes, "bigWig")
     # The library picks the format by the file name, and tells of failure only on reading.
     with tempfile.TemporaryDirectory() as folder:
         path = str(Path(folder, "track.bw"))
-        ordered = sorted(annotations, key=lambda a: a.sequence.name)
-        pybigtools.open(path, "w").write(sizes, (step for a in ordered for step in _steps(a)))
+        steps = (step for name in sorted(tracks) for step in _steps(name, tracks[name]))
+        pybigtools.open(path, "w").write(sizes, steps)
         with pybigtools.open(path) as written:
             if written.chroms() != sizes:
                 raise OSError("the bigWig file came out incomplete")
         return Path(path).read_bytes()
 
 
-def _steps(annotation: Annotation) -> Iterator[tuple[str, int, int, float]]:
-    track = annotation.coding
-    if track is None:
-        raise ValueError(f"{annotation.sequence.name} has no posterior")
+def check_names(names: Iterable[str], form: str) -> None:
+    for name in names:
+        if not name.isprintable():
+            raise InputError(f"{form} cannot hold the id {name!r}; save the sequences as UTF-8")
+
+
+def _steps(name: str, track: Track) -> Iterator[tuple[str, int, int, float]]:
     track = track.rounded(3)
     edges = track.edges.tolist()
     for start, end, value in zip(edges, edges[1:], track.values.tolist(), strict=False):
-        yield annotation.sequence.name, start, end, value
+        yield name, start, end, value

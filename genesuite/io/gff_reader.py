@@ -43,10 +43,13 @@ class GffFile:
             raise InputError(f"{self.source}: lacks sequence lengths; add the genome with --genome")
         return [Sequence(name, "N" * length) for name, length in lengths.items()]
 
-    def _coding_rows(self) -> dict[str, list[list[Row]]]:
-        """By sequence, the CDS and stop codon rows of each gene."""
+    def coding_rows(self, name: str) -> list[tuple[str, list[Row]]]:
+        """For each of `genes`, the ID that its rows share, and those CDS and stop codon rows."""
+        return self._groups.get(name, [])
+
+    def _coding_rows(self) -> dict[str, list[tuple[str, list[Row]]]]:
         kinds = {(row.seqid, row.tag("ID")): row.kind for row in self.rows if row.kind != "CDS"}
-        groups: dict[tuple[str, str, int], list[Row]] = defaultdict(list)
+        groups: dict[tuple[str, str | None, str, int], list[Row]] = defaultdict(list)
         for row in self.rows:
             if row.kind not in ("CDS", "stop_codon"):
                 continue
@@ -55,18 +58,18 @@ class GffFile:
             keys = [p for p in parents if kinds.get((row.seqid, p), "mRNA") in _TRANSCRIPTS]
             own = row.tag("transcript_id", "ID", "Parent", "gene_id") or f"line {row.number}"
             for key in keys or [own]:
-                groups[row.seqid, f"{row.tag('gene_id')} {key}", row.strand].append(row)
-        result: dict[str, list[list[Row]]] = defaultdict(list)
-        for (seqid, _, _), rows in groups.items():
+                groups[row.seqid, row.tag("gene_id"), key, row.strand].append(row)
+        result: dict[str, list[tuple[str, list[Row]]]] = defaultdict(list)
+        for (seqid, _, key, _), rows in groups.items():
             pseudo = any(row.tag("pseudo") == "true" or row.tag("pseudogene") for row in rows)
             if not pseudo and any(row.kind == "CDS" for row in rows):
-                result[seqid] += _one_protein_each(rows)
+                result[seqid] += [(key, own) for own in _one_protein_each(rows)]
         return result
 
     def genes(self, name: str, sequence: Sequence, code: GeneticCode) -> list[Gene]:
         """Build genes; a CDS that is a whole reading frame overrules its stated phase."""
         genes, wrong = [], []
-        for rows in self._groups[name]:
+        for _, rows in self._groups[name]:
             gene = replace(_gene(rows, sequence), locus=self._locus(rows))
             if gene.phase and not gene.partial_start and gene.length % 3 == 0:
                 whole = code.translate(replace(gene, phase=0).nucleotides(sequence))

@@ -66,6 +66,20 @@ def write_outputs(contents: Mapping[str, bytes]) -> None:
 
 
 @contextlib.contextmanager
+def new_folder(path: str | None) -> Iterator[None]:
+    """Make a folder for outputs if it is missing, and take it away again if the run fails."""
+    made = path is not None and not os.path.isdir(path)
+    if path and made:
+        with _named(path):
+            os.mkdir(path)
+    try:
+        yield
+    finally:
+        if path and made and not os.listdir(path):
+            os.rmdir(path)
+
+
+@contextlib.contextmanager
 def _named(path: str) -> Iterator[None]:
     try:
         yield

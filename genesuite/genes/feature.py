@@ -1,0 +1,50 @@
+"""Anything that a browser can draw on a sequence."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from genesuite.genes.gene import Gene, Part, Track
+
+
+@dataclass(frozen=True)
+class Feature:
+    """Over the origin of a circle, positions count on beyond its length, as in `Gene`."""
+
+    kind: str
+    name: str  # its ID
+    strand: int  # 0 if it has none
+    blocks: tuple[Part, ...]  # from left to right
+    score: float | None = None
+    program: str = "."
+    attributes: Mapping[str, str] = field(default_factory=dict)
+    cds: Gene | None = None
+    table: int | None = None  # the genetic code, if the file states it
+
+    @property
+    def left(self) -> int:
+        return self.blocks[0][0]
+
+    @property
+    def right(self) -> int:
+        return max(end for _, end in self.blocks)
+
+
+def density(features: list[Feature], size: int, window: int) -> Track:
+    """How many features touch each window. The transcripts of one gene count once."""
+    spans: dict[str | int, Part] = {}
+    for index, feature in enumerate(features):
+        key = (feature.cds and feature.cds.locus) or index
+        left, right = spans.get(key, (feature.left, feature.right))
+        spans[key] = min(left, feature.left), max(right, feature.right)
+    edges = np.append(np.arange(0, size, window), size)
+    steps = np.zeros(len(edges))
+    for left, right in spans.values():
+        first = left // window
+        steps[first] += 1
+        steps[(min(right, size) - 1) // window + 1] -= 1
+        if right > size:
+            steps[0] += 1
+            steps[min((right - size - 1) // window + 1, first)] -= 1
+    return Track(edges, steps.cumsum()[:-1])

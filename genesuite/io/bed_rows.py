@@ -1,0 +1,40 @@
+"""Reading BED of 3 to 12 columns."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from genesuite.genes.evidence import merged
+from genesuite.genes.gene import Part
+from genesuite.io.evidence.tables import _STRANDS, _blocks, _part, _records
+
+
+class BedRow(NamedTuple):
+    seqid: str
+    name: str
+    score: float | None
+    strand: int
+    blocks: tuple[Part, ...]
+    thick: tuple[Part, ...]  # the blocks within the thick range; none without 12 columns
+
+
+def bed_rows(lines: Iterable[str], source: str) -> list[BedRow]:
+    return list(_records(lines, source, "BED", _row))
+
+
+def _row(row: list[str]) -> BedRow:
+    span, (name, text, strand) = _part(int(row[1]), int(row[2])), [*row, ".", ".", "."][3:6]
+    score = None if text == "." or not math.isfinite(float(text)) else float(text)
+    if len(row) < 12:
+        return BedRow(row[0], name, score, _STRANDS[strand], (span,), ())
+    blocks = merged(_blocks(row[11], row[10], span[0]))
+    clipped = ((max(start, int(row[6])), min(end, int(row[7]))) for start, end in blocks)
+    thick = tuple((start, end) for start, end in clipped if start < end)
+    return BedRow(row[0], name, score, _STRANDS[strand], blocks, thick)
+
+
+def are_genes(rows: list[BedRow]) -> bool:
+    """Alignments are often thick throughout, so most thick parts must be whole codons."""
+    lengths = [sum(end - start for start, end in row.thick) for row in rows if row.thick]
+    junctions = all(row.name.startswith("JUNC") for row in rows)
+    return sum(length % 3 == 0 for length in lengths) > 0.75 * len(lengths) and not junctions
