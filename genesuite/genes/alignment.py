@@ -1,0 +1,42 @@
+"""A multiple alignment of nucleotide sequences."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from genesuite.arrays import Bases, Ints
+from genesuite.genes.sequence import N, Sequence, encode
+
+GAP = N + 1
+
+
+@dataclass(frozen=True, eq=False)
+class Alignment:
+    sequences: tuple[Sequence, ...]  # the rows without their gaps
+    cells: Bases  # [row, column]: A, C, G, T, N or GAP
+
+    @classmethod
+    def of(cls, rows: dict[str, str], circular: bool | set[str] = False) -> "Alignment":
+        """From each row's letters, with - for gaps. `circular` may name some of the rows."""
+        if len(set(map(len, rows.values()))) != 1:
+            raise ValueError("an alignment needs rows of one length")
+        closed = circular if isinstance(circular, set) else set(rows if circular else ())
+        sequences = [Sequence(n, row.replace("-", ""), n in closed) for n, row in rows.items()]
+        cells = np.full((len(rows), len(next(iter(rows.values())))), GAP, dtype=np.uint8)
+        for line, row, sequence in zip(cells, rows.values(), sequences, strict=True):
+            if not len(sequence):
+                raise ValueError(f"{sequence.name} has no bases")
+            line[np.frombuffer(row.encode(), np.uint8) != ord("-")] = encode(sequence.letters)
+        return cls(tuple(sequences), np.ascontiguousarray(cells[:, (cells != GAP).any(axis=0)]))
+
+    def __len__(self) -> int:
+        return len(self.sequences)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [sequence.name for sequence in self.sequences]
+
+    def columns(self, row: int) -> Ints:
+        """The column of each base of a row."""
+        return np.flatnonzero(self.cells[row] != GAP)
