@@ -119,11 +119,16 @@ def examples_of(reference: Annotation, tables: model.CodonTables, share: float) 
         has_entry[lattice.entry_step], allowed[lattice.entry_step] = True, right
         features = np.zeros((steps, N_ENTRY))
         features[lattice.entry_step] = evidence.entry_features
-        reachable = [s for s in lattice.end_step[needed] if _reachable(lattice.chain, allowed, s)]
-        held = lattice.chain.requiring(np.array(reachable, dtype=int))
+        held = held_to(lattice, allowed, needed)
         arrays = has_entry, allowed, features, evidence.state_features
         examples.append(Example(share, lattice.chain, held, *arrays))
     return examples
+
+
+def held_to(lattice: Lattice, allowed: Bools, needed: Ints) -> Chain:
+    """The chain on which the needed ORFs are genes, as far as the allowed entries reach them."""
+    reachable = [s for s in lattice.end_step[needed] if _reachable(lattice.chain, allowed, s)]
+    return lattice.chain.requiring(np.array(reachable, dtype=int))
 
 
 def _reachable(chain: Chain, allowed: Bools, step: int) -> bool:

@@ -34,7 +34,11 @@ def fragment(reference: Annotation, rng: np.random.Generator) -> Annotation:
     """A random piece of 600 to 6,000 bases, like a contig, with what is left of its genes."""
     size = len(reference.sequence)
     length = int(min(0.8 * size, 600 * 10 ** rng.random()))
-    begin = int(rng.integers(size - length))
+    return cut(reference, int(rng.integers(size - length)), length)
+
+
+def cut(reference: Annotation, begin: int, length: int) -> Annotation:
+    size = len(reference.sequence)
     pieces = (_clip(g, at, length) for g in reference.genes for at in (begin, begin + size))
     sequence = Sequence(reference.sequence.name, reference.sequence.cut(begin, begin + length))
     return Annotation(sequence, CODE, tuple(filter(None, pieces)))

@@ -128,5 +128,6 @@ def _nexus(lines: list[str], source: str) -> Rows:
         raise InputError(f"{source}: this NEXUS file has no matrix; give one with the alignment")
     # The library tells a repeated name apart by a suffix.
     return [
-        (re.sub(r"\.copy\d*$", "", "_".join(name.split())), str(row)) for name, row in matrix.items()
+        (re.sub(r"\.copy\d*$", "", "_".join(name.split())), str(row))
+        for name, row in matrix.items()
     ]

@@ -1,5 +1,6 @@
 """The default method: the eight states on each strand, with fitted weights on whole genes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,10 +9,10 @@ from genesuite.arrays import Floats
 from genesuite.genes.gene import Annotation, Gene, Track, along, in_order
 from genesuite.genes.genetic_code import GeneticCode
 from genesuite.genes.sequence import Sequence, word_codes
-from genesuite.genes.strand import Strand
+from genesuite.genes.strand import Orfs, Strand
 from genesuite.methods.ssa import backbone, features
 from genesuite.methods.ssa.calls import call_genes
-from genesuite.methods.ssa.candidates import find_entries, find_orfs
+from genesuite.methods.ssa.candidates import Entries, find_entries, find_orfs
 from genesuite.methods.ssa.chain import Posterior
 from genesuite.methods.ssa.frames import StrandPosterior, annotation_of
 from genesuite.methods.ssa.lattice import Lattice, clear_of, known_frames, lay_out
@@ -26,10 +27,11 @@ class Evidence:
     entry_features: Floats
     state_features: Floats
 
-    def posterior(self, weights: Floats) -> Posterior:
+    def posterior(self, weights: Floats, added: Floats | float = 0.0) -> Posterior:
+        """`added` is a further log weight for each entry, from other evidence."""
         entry_weights, state_weights = np.split(weights, [len(ENTRY_FEATURES)])
         entry_scores = np.full(len(self.state_features), -np.inf)
-        entry_scores[self.lattice.entry_step] = self.entry_features @ entry_weights
+        entry_scores[self.lattice.entry_step] = self.entry_features @ entry_weights + added
         return self.lattice.chain.posterior(entry_scores, self.state_features @ state_weights)
 
 
@@ -39,7 +41,11 @@ def gc_content(sequence: Sequence) -> float:
 
 
 def gather(
-    sequence: Sequence, code: GeneticCode, known: tuple[Gene, ...], tables: CodonTables
+    sequence: Sequence,
+    code: GeneticCode,
+    known: tuple[Gene, ...],
+    tables: CodonTables,
+    entries_of: Callable[[Strand, Orfs], Entries] = find_entries,
 ) -> list[Evidence]:
     """Find the candidates of both strands, choose the backbone, and describe each against it."""
     size = len(sequence)
@@ -50,7 +56,7 @@ def gather(
         junction[sign] = tables.junction[word_codes(strand.bases, 4, first=-1)]
         shipped[sign] = contrast[strand.codons] + junction[sign]
         orfs = find_orfs(strand)
-        entries = find_entries(strand, orfs)
+        entries = entries_of(strand, orfs)
         evidence = backbone.CODON_TRUST * shipped[sign] + backbone.chance_of_stop(strand)
         seeds += backbone.orf_seeds(orfs, entries, sign, evidence)
         genes = along(known, sign, size)
@@ -76,10 +82,16 @@ def gather(
 def annotate(
     sequence: Sequence, code: GeneticCode, known: tuple[Gene, ...], model: Model
 ) -> Annotation:
-    size = len(sequence)
+    strands = gather(sequence, code, known, model.codons)
+    return decode(sequence, known, [(e.lattice, e.posterior(model.weights)) for e in strands])
+
+
+def decode(
+    sequence: Sequence, known: tuple[Gene, ...], strands: list[tuple[Lattice, Posterior]]
+) -> Annotation:
+    size, code = len(sequence), strands[0][0].strand.code
     genes, candidates, posteriors = list(known), [], {}
-    for evidence in gather(sequence, code, known, model.codons):
-        lattice, posterior = evidence.lattice, evidence.posterior(model.weights)
+    for lattice, posterior in strands:
         sign = lattice.strand.sign
         given = along(known, sign, size)
         called, others = call_genes(lattice, posterior.entries[lattice.entry_step], given)

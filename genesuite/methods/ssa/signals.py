@@ -76,6 +76,27 @@ def donor_strength(strand: Strand, positions: Ints) -> Floats:
     return strength
 
 
+# The splice acceptor, likewise: ten bases rich in pyrimidines, then NYAG|G.
+_ACCEPTOR = np.array(
+    [
+        *[[10, 32, 10, 48]] * 10,
+        [24, 29, 22, 25],
+        [5, 65, 1, 29],
+        [100, 0, 0, 0],
+        [0, 0, 100, 0],
+        [25, 14, 50, 11],
+    ]
+)
+_ACCEPTOR_BITS = np.log2(np.column_stack([_ACCEPTOR, np.zeros(15)]).clip(1e-3) / 25)
+
+
+def acceptor_strength(strand: Strand, positions: Ints) -> Floats:
+    """The same for an intron that ended just before each position."""
+    bases = strand.window(positions, -14, 15)
+    strength: Floats = _ACCEPTOR_BITS[np.arange(15), bases].sum(axis=1)
+    return strength
+
+
 # Kyte & Doolittle's hydropathy of each amino acid.
 _HYDROPATHY = dict(
     zip(

@@ -96,7 +96,10 @@ def neighbour_joining(distance: Floats) -> Tree:
         np.fill_diagonal(criterion, np.inf)
         i, j = sorted(divmod(int(criterion.argmin()), size))
         joint, between, lean = 2 * n_rows - size, live[i, j], reach[i] - reach[j]
-        branches += [(joint, nodes[i], (between + lean) / 2), (joint, nodes[j], (between - lean) / 2)]
+        branches += [
+            (joint, nodes[i], (between + lean) / 2),
+            (joint, nodes[j], (between - lean) / 2),
+        ]
         live[i] = live[:, i] = (live[i] + live[j] - between) / 2
         live[j] = live[:, j] = live[-1].copy()
         live[i, i] = live[j, j] = 0

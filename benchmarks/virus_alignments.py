@@ -1,0 +1,117 @@
+"""The six benchmark alignments, and further ones that MAFFT makes from the benchmark genomes."""
+
+import subprocess
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+
+from benchmarks.rna_viruses import CODE, Genome, cut
+from genesuite.genes.alignment import GAP, Alignment
+from genesuite.genes.gene import Annotation
+from genesuite.genes.sequence import encode, word_codes
+from genesuite.genes.tree import Tree
+from genesuite.io.alignments import read_alignment
+from genesuite.io.annotations import read_annotations
+from genesuite.io.newick import read_tree
+
+FAMILIES = {
+    "hiv2-sivsmm": "Retroviridae",
+    "hiv1-sivcpz": "Retroviridae",
+    "sarbecovirus": "Coronaviridae",
+    "hbv": "Hepadnaviridae",
+    "prrsv": "Arteriviridae",
+    "polerovirus": "Luteoviridae",
+}
+WORD, SHARED, FEWEST_SHARED = 12, 0.01, 35
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    name: str
+    family: str
+    alignment: Alignment
+    tree: Tree | None
+    references: list[Annotation]  # of the annotated rows
+
+
+def read_cases(data: Path) -> list[Case]:
+    cases = []
+    for name, family in FAMILIES.items():
+        stem, circular = data / "alignments" / name, family == "Hepadnaviridae"
+        alignment = read_alignment(f"{stem}.fasta", circular)
+        tree = read_tree(f"{stem}.nwk", alignment.names)
+        references = read_annotations(f"{stem}.gbk", CODE, circular=circular)
+        cases.append(Case(name, family, alignment, tree, references))
+    return cases
+
+
+def align_relatives(genomes: list[Genome], work: Path) -> list[Case]:
+    """Align the genomes of a genus that share 1% of their 12-mers. Files in `work` are reused.
+
+    These alignments are small and divergent, as many users' are.
+    """
+    sequences = [genome.reference.sequence for genome in genomes]
+    words = [set(word_codes(encode(s.letters), WORD).tolist()) for s in sequences]
+    kinds = [(genome.family, genome.details["genus"]) for genome in genomes]
+
+    def related(i: int, j: int) -> bool:
+        short, long = sorted(map(len, (words[i], words[j])))
+        needed = max(FEWEST_SHARED, SHARED * short + 2 * short * long / 4**WORD)
+        return kinds[i] == kinds[j] and short > 0.7 * long and len(words[i] & words[j]) >= needed
+
+    numbers = range(len(genomes))
+    links = np.array([[related(i, j) for j in numbers] for i in numbers])
+    n_groups, group = connected_components(links)
+    cases = []
+    for members in (np.flatnonzero(group == number) for number in range(n_groups)):
+        if len(members) > 1:
+            family, genus = kinds[members[0]]
+            name = f"{family if genus == 'NA' else genus}_{sequences[members[0]].name}"
+            path = work / f"{name}.fasta"
+            if not path.exists():
+                text = "".join(f">{sequences[i].name}\n{sequences[i].letters}\n" for i in members)
+                command = "mafft", "--quiet", "--retree", "2", "--maxiterate", "2", "-"
+                path.write_bytes(subprocess.check_output(command, input=text.encode()))
+            alignment = read_alignment(str(path), sequences[members[0]].circular)
+            references = [genomes[i].reference for i in members]
+            cases.append(Case(name, family, alignment, None, references))
+    return cases
+
+
+def piece(case: Case, rng: np.random.Generator) -> Case:
+    """A random stretch of 1,000 to 6,000 columns, like an alignment of amplicons."""
+    cells, names = case.alignment.cells, case.alignment.names
+    width = int(min(0.7 * cells.shape[1], 1000 * 6 ** rng.random()))
+    first = int(rng.integers(cells.shape[1] - width))
+    rows = {name: text[first : first + width] for name, text in texts(case.alignment).items()}
+    rows = {name: text for name, text in rows.items() if len(text.replace("-", "")) >= 100}
+    references = [
+        cut(r, int((cells[names.index(name), :first] != GAP).sum()), width - rows[name].count("-"))
+        for r in case.references
+        if (name := r.sequence.name) in rows
+    ]
+    return replace(case, alignment=Alignment.of(rows), tree=None, references=references)
+
+
+def close_rows(case: Case, rng: np.random.Generator, count: int) -> Case:
+    """A random annotated row, and this many of the rows that are most like it."""
+    return with_closest(case, case.references[rng.integers(len(case.references))], count)
+
+
+def with_closest(case: Case, reference: Annotation, count: int) -> Case:
+    cells, names = case.alignment.cells, case.alignment.names
+    own = cells[names.index(reference.sequence.name)]
+    order = np.argsort(-((cells == own) & (own != GAP)).sum(axis=1), kind="stable")
+    kept = {reference.sequence.name, *(names[row] for row in order[: count + 1])}
+    rows = {name: text for name, text in texts(case.alignment).items() if name in kept}
+    alignment = Alignment.of(rows, reference.sequence.circular)
+    return replace(case, alignment=alignment, tree=None, references=[reference])
+
+
+def texts(alignment: Alignment) -> dict[str, str]:
+    rows = np.full(alignment.cells.shape, ord("-"), dtype=np.uint8)
+    for row, sequence in enumerate(alignment.sequences):
+        rows[row, alignment.columns(row)] = list(sequence.letters.encode())
+    return {name: row.tobytes().decode() for name, row in zip(alignment.names, rows, strict=True)}

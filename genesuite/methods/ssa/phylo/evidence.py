@@ -1,0 +1,106 @@
+"""What the changes on the tree say about each codon of one strand of a row.
+
+Each frame is set against the genes that the single sequence already shows: with that frame
+added to them, and without it. The likelihood is of *which* change happened, given that one
+happened on that branch within a codon of it. Slow and fast regions and lineages then weigh
+alike, and mere conservation is no sign of a gene.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from genesuite.arrays import Floats, Ints
+from genesuite.genes.strand import FrameSums
+from genesuite.methods.ssa.phylo.history import window_sums
+from genesuite.methods.ssa.phylo.lineages import Lineages, allowing_loss
+from genesuite.methods.ssa.phylo.relatives import Relatives
+from genesuite.methods.ssa.phylo.selection import MIDDLE, NONSENSE, Effects
+from genesuite.methods.ssa.phylo.substitution import Substitutions
+
+NEARBY = 45  # bases on each side over which changes per site are averaged
+SATURATED = 4.0  # beyond this many changes, a site mostly repeats itself
+FRAMESHIFT = -3.0  # log ratio for a row whose frame is broken; it may be the aligner's doing
+AMINO_ACID_TRUST = 0.5  # the changes of one site are not independent
+WITHOUT_PLACE = ~(1 << np.arange(3))
+
+
+@dataclass(frozen=True, eq=False)
+class CodonEvidence:
+    lineages: Lineages
+    relatives: Relatives
+    # Log likelihood ratios, as [change, codon position]:
+    amino_acids: Floats  # for what it does to this frame's protein and to its hosts'
+    no_stop: Floats  # for making no stop in this frame, or one
+    # And for the codon that begins at each position:
+    changes: Floats  # per site, nearby
+    silent: Floats  # changes that the other genes over it do not notice
+    silent_expected: Floats
+
+    def pooled(self, values: Floats) -> FrameSums:
+        return FrameSums(self.lineages.by_codon(values))
+
+    def support(self, begin: Ints, end: Ints, open_until: Ints) -> tuple[Floats, Floats]:
+        """Log ratios for stretches that code in this row and in the lineages that kept them.
+
+        The first is from stops and frameshifts alone, and the second from all changes. Stops
+        count up to `open_until`, as relatives often end a gene a little earlier.
+        """
+        tree = self.lineages.tree
+        ratios = self.lineages.by_branch(self.no_stop, begin, open_until)
+        ratios[: tree.n_rows] += FRAMESHIFT * self.relatives.shifted(begin, end).T
+        open_frame = allowing_loss(tree, ratios)
+        ratios += AMINO_ACID_TRUST * self.lineages.by_branch(self.amino_acids, begin, end)
+        return open_frame, allowing_loss(tree, ratios)
+
+
+def weigh_codons(
+    lineages: Lineages, relatives: Relatives, slots: Ints, effects: Effects
+) -> CodonEvidence:
+    changes, size = lineages.changes, lineages.size
+    model = Substitutions.fit(lineages, effects, slots)
+    by_site = model.expected(_rate_table(model))  # [position, codon position, rate]
+    by_codon = _by_codon(by_site[..., :3])
+    nearby = by_codon + np.roll(by_codon, 3, axis=0) + np.roll(by_codon, -3, axis=0) + 1e-9
+    sense, selected, nonsense = nearby.T
+    counts = np.bincount(changes.at, minlength=size).astype(float)
+    density = window_sums(counts, NEARBY) / window_sums(np.ones(size), NEARBY)
+    weight = 1 / (1 + density[changes.at, None] / SATURATED)
+
+    # Where a codon changed twice on a branch, this change may have come first or last.
+    first, last = (changes.before, MIDDLE[changes.after]), (changes.after, MIDDLE[changes.before])
+    factor = (effects.log_factor[..., :3][first] + effects.log_factor[..., :3][last]) / 2
+    was_stop, is_stop = effects.is_stop[changes.before, :3], effects.is_stop[changes.after, :3]
+    through_stop = effects.stops[..., :3][first] | effects.stops[..., :3][last]
+    amino_acids = weight * (factor - np.log(selected / sense)[lineages.codons])
+    amino_acids[was_stop | is_stop | through_stop] = 0
+    no_stop = weight * np.log1p(nonsense / sense).clip(max=1)[lineages.codons]
+    no_stop[is_stop] = np.log(NONSENSE)
+    no_stop[was_stop] = 0
+
+    hosts = slots[:, None] & WITHOUT_PLACE
+    unnoticed = (hosts[changes.at] > 0) & (hosts[changes.at] & model.altered_slots()[:, None] == 0)
+    silent = lineages.by_codon(unnoticed.astype(float))
+    expected = np.tile(_by_codon((hosts > 0) * by_site[..., 3]), lineages.copies)
+    expected *= (silent.sum() + 1) / (expected.sum() + 1)
+    density = np.tile(density, lineages.copies)
+    return CodonEvidence(lineages, relatives, amino_acids, no_stop, density, silent, expected)
+
+
+def _rate_table(model: Substitutions) -> Floats:
+    """[kind, word, codon position, rate], under the other genes.
+
+    The rates are of changes to sense codons, of the same under this frame's selection too, of
+    changes to stops, and of changes that the other genes do not notice.
+    """
+    rates, silent = model.rates(model.kinds[:, None] & WITHOUT_PLACE)
+    stops, factor = model.effects.stops[..., :3], np.exp(model.effects.log_factor[..., :3])
+    shares = np.stack([~stops, ~stops * factor, stops], axis=-1)
+    table = np.einsum("kpwb,wbpr->kwpr", rates, shares)
+    return np.concatenate([table, silent.sum(axis=3).swapaxes(1, 2)[..., None]], axis=3)
+
+
+def _by_codon(by_site: Floats) -> Floats:
+    """From [position, codon position, ...] to the sum for the codon that begins at each."""
+    total: Floats = by_site[:, 0] + np.roll(by_site[:, 1], -1, 0) + np.roll(by_site[:, 2], -2, 0)
+    return total

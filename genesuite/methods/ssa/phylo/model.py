@@ -1,0 +1,51 @@
+"""The fitted parameters of the default method. benchmarks/fit_phylo.py makes them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Self
+
+import numpy as np
+
+from genesuite.arrays import Floats
+from genesuite.methods.packaged import packaged
+from genesuite.methods.ssa import model as single
+
+FORMAT_VERSION = 1
+
+# docs/phylo-annotate.md says what each of these measures.
+FEATURES = (
+    *("divergence", "unknown_start"),
+    *("amino_acids", "open_frame", "synonymous", "best_start", "start_lost", "stop_kept"),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    single: single.Model  # ssa-annotate's, to whose scores these add
+    weights: Floats  # one for each of FEATURES
+    intron: float  # the prior log odds of one pair of splice sites
+
+    def to_json(self) -> dict[str, object]:
+        content: dict[str, object] = {
+            "weights": dict(zip(FEATURES, self.weights.round(4), strict=True)),
+            "intron": round(self.intron, 4),
+        }
+        if self.single is not single.shipped_model():
+            content["single_sequence"] = self.single.to_json()
+        return content
+
+    @classmethod
+    def from_json(cls, content: Mapping[str, Any]) -> Self:
+        """Raises KeyError, TypeError or ValueError if the content is damaged."""
+        numbers = np.array([*(content["weights"][n] for n in FEATURES), content["intron"]], float)
+        if not (np.abs(numbers) < 1000).all():
+            raise ValueError("a number is out of range")
+        own = content.get("single_sequence")
+        base = single.Model.from_json(own) if own else single.shipped_model()
+        return cls(base, numbers[:-1], float(numbers[-1]))
+
+
+@cache
+def shipped_model() -> Model:
+    return Model.from_json(packaged(__package__, "model.json"))

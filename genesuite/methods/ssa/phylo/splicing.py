@@ -1,0 +1,165 @@
+"""Genes with one intron, such as HIV tat and rev, where the alignment shows both halves.
+
+A first exon runs from a conserved AUG to a conserved donor, and evolves as a protein that no
+other gene accounts for. Its donor is weighed with every conserved acceptor after it, and with
+none. Genes in different frames may share an intron, and then support each other.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from genesuite.arrays import Bools, Floats, Ints
+from genesuite.genes.gene import Gene
+from genesuite.genes.strand import FrameSums, Orfs, Strand
+from genesuite.methods.ssa.candidates import ATG, containing
+from genesuite.methods.ssa.lattice import known_frames
+from genesuite.methods.ssa.phylo.evidence import CodonEvidence
+from genesuite.methods.ssa.phylo.relatives import ACCEPTOR, DONOR, START
+
+SITE_BITS = 3.0  # the least mean strength of a splice site
+SHORTEST_EXON, LONGEST_FIRST_EXON = 21, 450
+SHORTEST_INTRON, LONGEST_INTRON = 70, 10_000
+JUDGED = 150  # bases of a last exon; further on, relatives often stop
+MOST_LACKING = 0.3  # of the relatives may lack the AUG
+CALLED = 0.5
+
+
+@dataclass(frozen=True)
+class FirstExon:
+    start: int
+    donor: int
+    score: float  # roughly, the log odds that it codes
+
+
+@dataclass(frozen=True, eq=False)
+class Donor:
+    exons: list[FirstExon]  # in different frames
+    acceptors: Ints
+    ends: Ints  # [exon, acceptor]: of the gene, or -1 if there is none
+    scores: Floats  # [acceptor]: log odds, but for the prior
+
+
+def spliced_genes(donors: list[Donor], strand: Strand, prior: float) -> list[Gene]:
+    """The likely genes, along the strand. No two share a codon."""
+    found = []
+    for donor in donors:
+        best = int(donor.scores.argmax())
+        odds = donor.scores + prior
+        intron = np.exp(odds[best] - np.logaddexp.reduce(odds, initial=0.0))
+        for exon, end in zip(donor.exons, donor.ends[:, best].tolist(), strict=True):
+            probability = float(intron / (1 + np.exp(-exon.score)))
+            if end >= 0 and probability > CALLED:
+                parts = (exon.start, exon.donor), (int(donor.acceptors[best]), end)
+                gene = Gene(1, parts, probability=probability)
+                found.append(
+                    gene.noting(flag="inferred_intron", intron_probability=f"{intron:.3f}")
+                )
+    genes: list[Gene] = []
+    for gene in sorted(found, key=lambda gene: -(gene.probability or 0)):
+        if not (known_frames(genes, strand.size) & known_frames([gene], strand.size)).any():
+            genes.append(gene)
+    return genes
+
+
+def weigh_donors(strand: Strand, evidence: CodonEvidence, genes: list[Gene]) -> list[Donor]:
+    """`genes` are this strand's, as called without introns."""
+    orfs = strand.orfs(6)
+    if strand.circular or not len(orfs):
+        return []
+    donors, donor_bits = evidence.relatives.splice_sites(DONOR, SITE_BITS)
+    acceptors, acceptor_bits = evidence.relatives.splice_sites(ACCEPTOR, SITE_BITS)
+    # A short gene that stops within a donor is a first exon in disguise, and accounts for nothing.
+    disguised = [
+        gene
+        for gene in genes
+        if gene.length <= LONGEST_FIRST_EXON
+        and "known" not in gene.attributes
+        and (abs(donors + 5 - gene.right) <= 6).any()
+    ]
+    whole = [
+        g
+        for g in genes
+        if g not in disguised and "start_unknown" not in g.attributes.get("flag", "")
+    ]
+    frames = known_frames(whole, strand.size)
+    taken = FrameSums(frames >> np.arange(strand.size) % 3 & 1 == 1)
+    by_donor = _first_exons(strand, orfs, evidence, donors, taken, disguised)
+    if not by_donor or not len(acceptors):
+        return []
+    ends, last_scores = _last_exons(strand, orfs, evidence, acceptors, taken)
+
+    found = []
+    for donor, bits in zip(donors.tolist(), donor_bits, strict=True):
+        if not (exons := by_donor.get(donor)):
+            continue
+        phases = [(donor - exon.start) % 3 for exon in exons]
+        whole = np.array([_without_stop(strand, donor, phase, acceptors) for phase in phases])
+        whole &= (ends[phases] >= 0) & (acceptors - donor >= SHORTEST_INTRON)
+        whole &= acceptors - donor <= LONGEST_INTRON
+        first = np.array([max(exon.score, 0) for exon in exons]) @ whole
+        scores = np.log(2) * (bits + acceptor_bits) + first
+        scores += np.where(whole, last_scores[phases], -np.inf).max(axis=0)
+        if whole.any():
+            found.append(Donor(exons, acceptors, np.where(whole, ends[phases], -1), scores))
+    return found
+
+
+def _score(support: Floats) -> Floats:
+    score: Floats = 2.5 * np.arcsinh(support / 2)
+    return score
+
+
+def _first_exons(
+    strand: Strand,
+    orfs: Orfs,
+    evidence: CodonEvidence,
+    donors: Ints,
+    taken: FrameSums,
+    disguised: list[Gene],
+) -> dict[int, list[FirstExon]]:
+    """By donor, the best in each frame."""
+    starts = np.flatnonzero(strand.codons == ATG)
+    starts = starts[containing(orfs, starts) >= 0]
+    starts = starts[evidence.relatives.lacking(START, starts) <= MOST_LACKING]
+    reach = np.minimum(orfs.end[containing(orfs, starts)] - 1, starts + LONGEST_FIRST_EXON)
+    first, last = donors.searchsorted(starts + SHORTEST_EXON), donors.searchsorted(reach, "right")
+    pairs = [(s, d) for s, a, b in zip(starts, first, last, strict=True) for d in donors[a:b]]
+    start, donor = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
+    end = donor - (donor - start) % 3
+    start, donor, end = (x[taken(start, end) == 0] for x in (start, donor, end))
+    scores = _score(evidence.support(start, end, end)[1])
+    for gene in disguised:
+        called = min(gene.probability or 0, 0.99)
+        same = (start == gene.left) & (abs(donor + 5 - gene.right) <= 6)
+        scores[same] = scores[same].clip(np.log(called / (1 - called)))
+    scores += np.log1p(-evidence.relatives.lacking(START, start))
+    best: dict[int, dict[int, FirstExon]] = {}
+    for index in np.argsort(scores, kind="stable").tolist():
+        exon = FirstExon(int(start[index]), int(donor[index]), float(scores[index]))
+        best.setdefault(exon.donor, {})[exon.start % 3] = exon
+    return {
+        donor: list(exons.values())
+        for donor, exons in best.items()
+        if max(exon.score for exon in exons.values()) > 0
+    }
+
+
+def _last_exons(
+    strand: Strand, orfs: Orfs, evidence: CodonEvidence, acceptors: Ints, taken: FrameSums
+) -> tuple[Ints, Floats]:
+    """[bases of a codon before the intron, acceptor]: the end of the stop or -1, and a score."""
+    begin = (acceptors + -np.arange(3)[:, None] % 3).ravel().clip(max=strand.size)
+    orf = containing(orfs, begin)
+    end = np.where(orf >= 0, orfs.end[orf], begin)
+    usable = (end - begin >= SHORTEST_EXON) & ~orfs.open_end[orf] & (taken(begin, end) == 0)
+    judged = np.where(usable, np.minimum(end - 3, begin + JUDGED), begin)
+    scores = _score(evidence.support(begin, judged, judged)[1])
+    return np.where(usable, end, -1).reshape(3, -1), scores.reshape(3, -1)
+
+
+def _without_stop(strand: Strand, donor: int, phase: int, acceptors: Ints) -> Bools:
+    """Whether the codon that the intron splits is a sense codon."""
+    before = strand.window(np.full(len(acceptors), donor), -phase, phase)
+    codons = np.hstack([before, strand.window(acceptors, 0, 3 - phase)]) @ np.array([25, 5, 1])
+    return ~strand.code.is_stop[codons]
