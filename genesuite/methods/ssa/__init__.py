@@ -13,6 +13,15 @@ from genesuite.methods.ssa.model import Model, shipped_model
 __all__ = ["Model", "annotate"]
 
 
+def as_known(genes: Iterable[Gene]) -> tuple[Gene, ...]:
+    return tuple(
+        replace(gene, probability=1.0, partial_start=gene.partial_start or gene.phase > 0).noting(
+            known="true"
+        )
+        for gene in genes
+    )
+
+
 def annotate(
     sequence: Sequence,
     *,
@@ -29,12 +38,7 @@ def annotate(
     if not len(sequence):
         raise ValueError(f"{sequence.name} has no bases")
     code = genetic_code(table)
-    given = tuple(
-        replace(gene, probability=1.0, partial_start=gene.partial_start or gene.phase > 0).noting(
-            known="true"
-        )
-        for gene in known
-    )
+    given = as_known(known)
     if method == "paper":
         return paper.annotate(sequence, code, given)
     if method == "default":

@@ -5,6 +5,7 @@ last is emitted. docs/ssa-annotate.md lists what the paper leaves open and what 
 """
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -148,48 +149,90 @@ def _constraints(known: list[Gene], size: int) -> tuple[Ints, Floats]:
     return kind, ((GRAPH.target & needed == needed) & (GRAPH.target & barred == 0)).astype(float)
 
 
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """One sequence, ready to be trained on and decoded.
+
+    `factors[position, state]`, where given, multiply the emissions: that is the phylo-HMM.
+    """
+
+    sequence: Sequence
+    strand: Strand
+    known: tuple[Gene, ...]
+    words: Codes
+    codes: Codes  # the word, and which edges the known genes allow
+    allowed: Floats
+
+    @classmethod
+    def of(cls, sequence: Sequence, code: GeneticCode, known: tuple[Gene, ...]) -> Self:
+        strand = Strand(Sequence(sequence.name, sequence.letters), 1, code)
+        words = word_codes(strand.bases, 4, first=-3)
+        after_stop = np.flatnonzero(strand.is_stop[:-3] & ~code.is_stop[strand.codons[:-3]]) + 3
+        words[after_stop] = 5 * code.is_stop.argmax() + strand.bases[after_stop]  # as after TAR
+        forced = [gene for gene in known if can_force(gene, sequence, code)]
+        kind, allowed = _constraints(forced, strand.size)
+        codes = (words + N_CODES * kind).astype(np.uint32)
+        return cls(sequence, strand, known, words, codes, allowed)
+
+    def pieces(self, factors: Floats | None) -> list[tuple[slice, Codes]]:
+        """The stretches between gaps, and their rows of the weights."""
+        codes = self.codes if factors is None else np.arange(len(factors), dtype=np.uint32)
+        spans = map(slice, *runs(~self.strand.in_gap))
+        return [(span, codes[span]) for span in spans]
+
+    def weights(self, parameters: Parameters, factors: Floats | None) -> Floats:
+        table = self.allowed[:, None] * weights_of(parameters, self.strand.code)
+        table = table.reshape(-1, GRAPH.n_edges)
+        return table if factors is None else table[self.codes] * factors[:, GRAPH.target]
+
+    def train(self, factors: Floats | None = None) -> hmm.Training[Parameters]:
+        def by_word(counts: Floats) -> Floats:
+            if factors is not None:
+                return np.column_stack([np.bincount(self.words, c, N_CODES) for c in counts.T])
+            summed: Floats = counts.reshape(-1, N_CODES, GRAPH.n_edges).sum(axis=0)
+            return summed
+
+        return hmm.baum_welch(
+            GRAPH,
+            [codes for _, codes in self.pieces(factors)],
+            maximise(seed_counts(self.strand, self.words)),
+            lambda parameters: self.weights(parameters, factors),
+            lambda counts: maximise(by_word(counts)),
+            exact=False,  # averaged overlap emissions are not a true M-step
+        )
+
+    def posterior(self, parameters: Parameters, factors: Floats | None = None) -> Floats:
+        weights = self.weights(parameters, factors)
+        posterior = np.tile(GRAPH.initial, (self.strand.size, 1))
+        for span, codes in self.pieces(factors):
+            posterior[span] = hmm.posteriors(GRAPH, weights, codes)
+        return posterior
+
+    def annotate(self, factors: Floats | None = None) -> Annotation:
+        training, strand = self.train(factors), self.strand
+        log_weights = hmm.log(self.weights(training.parameters, factors))
+        path = np.zeros(strand.size, dtype=np.int64)
+        for span, codes in self.pieces(factors):
+            path[span] = GRAPH.target[hmm.viterbi(GRAPH, log_weights, codes).edges]
+        genes, by_frames = _decode(strand, path, self.posterior(training.parameters, factors))
+        taken = np.zeros(strand.size, dtype=bool)  # where the codons of known genes begin
+        for gene in self.known:
+            taken[gene.positions(strand.size)[::3]] |= gene.strand > 0
+        details = {
+            "tau": round(training.parameters.tau, 4),
+            "log_likelihood": round(training.log_likelihoods[-1], 2),
+            "rounds": len(training.log_likelihoods),
+            "converged": training.converged,
+        }
+        genes = [*self.known, *(g for g in genes if not taken[g.left : g.right : 3].any())]
+        return annotation_of(
+            self.sequence, strand.code, in_order(genes), (), {1: by_frames}, details
+        )
+
+
 def annotate(sequence: Sequence, code: GeneticCode, known: tuple[Gene, ...]) -> Annotation:
     """Seed, train by Baum-Welch, and decode the given strand, as a linear sequence."""
-    strand = Strand(Sequence(sequence.name, sequence.letters), 1, code)
-    words = word_codes(strand.bases, 4, first=-3)
-    after_stop = np.flatnonzero(strand.is_stop[:-3] & ~code.is_stop[strand.codons[:-3]]) + 3
-    words[after_stop] = 5 * code.is_stop.argmax() + strand.bases[after_stop]  # as after TAR
-    forced = [gene for gene in known if can_force(gene, sequence, code)]
-    kind, allowed = _constraints(forced, strand.size)
-    codes = (words + N_CODES * kind).astype(np.uint32)
-
-    def weights(parameters: Parameters) -> Floats:
-        return (allowed[:, None] * weights_of(parameters, code)).reshape(-1, GRAPH.n_edges)
-
-    pieces = list(zip(*runs(~strand.in_gap), strict=True))
-    training = hmm.baum_welch(
-        GRAPH,
-        [codes[start:end] for start, end in pieces],
-        maximise(seed_counts(strand, words)),
-        weights,
-        lambda counts: maximise(counts.reshape(-1, N_CODES, GRAPH.n_edges).sum(axis=0)),
-        exact=False,  # averaged overlap emissions are not a true M-step
-    )
-    trained = weights(training.parameters)
-    path = np.zeros(strand.size, dtype=np.int64)
-    posterior = np.tile(GRAPH.initial, (strand.size, 1))
-    for start, end in pieces:
-        best = hmm.viterbi(GRAPH, hmm.log(trained), codes[start:end])
-        path[start:end] = GRAPH.target[best.edges]
-        posterior[start:end] = hmm.posteriors(GRAPH, trained, codes[start:end])
-
-    genes, by_frames = _decode(strand, path, posterior)
-    taken = np.zeros(strand.size, dtype=bool)  # where the codons of known genes begin
-    for gene in known:
-        taken[gene.positions(strand.size)[::3]] |= gene.strand > 0
-    details = {
-        "tau": round(training.parameters.tau, 4),
-        "log_likelihood": round(training.log_likelihoods[-1], 2),
-        "rounds": len(training.log_likelihoods),
-        "converged": training.converged,
-    }
-    genes = [*known, *(gene for gene in genes if not taken[gene.left : gene.right : 3].any())]
-    return annotation_of(sequence, code, in_order(genes), (), {1: by_frames}, details)
+    return Problem.of(sequence, code, known).annotate()
 
 
 def _decode(strand: Strand, path: Ints, posterior: Floats) -> tuple[list[Gene], StrandPosterior]:

@@ -1,0 +1,84 @@
+"""Overlapping genes from an alignment and its tree, after McCauley & Hein (2006, section 2.3)."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Literal
+
+from genesuite.genes.alignment import Alignment
+from genesuite.genes.gene import Gene
+from genesuite.genes.genetic_code import genetic_code
+from genesuite.genes.overlap import Compared
+from genesuite.genes.sequence import N
+from genesuite.genes.tree import Tree
+from genesuite.methods.ssa import as_known
+from genesuite.methods.ssa.phylo import default, groups, history, overlaps, paper, phylogeny
+from genesuite.methods.ssa.phylo.lineages import lineages_of
+from genesuite.methods.ssa.phylo.model import Model, shipped_model
+
+__all__ = ["Model", "Outcome", "annotate"]
+
+Mapper = Callable[[Callable[[int], Compared], Sequence[int]], Iterable[Compared]]
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    rows: list[Compared]  # the targets, in the alignment's order
+    tree: Tree  # as it was used, in changes per site
+    misaligned: dict[str, float]  # for every row, the share of its bases that was set aside
+    evolution: dict[str, object]  # the paper method's fitted parameters
+
+
+def annotate(
+    alignment: Alignment,
+    tree: Tree | None = None,
+    *,
+    targets: Iterable[str] | None = None,
+    method: Literal["default", "paper"] = "default",
+    table: int = 1,
+    known: Mapping[str, Iterable[Gene]] | None = None,
+    model: Model | None = None,
+    map_rows: Mapper = map,
+) -> Outcome:
+    """Find the genes of the target rows, or of all, each in its own ungapped coordinates.
+
+    A missing tree, or missing branch lengths, are estimated. Known genes, by row name, are taken
+    as certain. A row's genes do not depend on which other rows are targets.
+    """
+    if method not in ("default", "paper"):
+        raise ValueError(f"unknown method {method!r}")
+    if tree and tree.n_rows != len(alignment):
+        raise ValueError(f"the tree has {tree.n_rows} tips for {len(alignment)} rows")
+    chosen = sorted(
+        set(map(alignment.names.index, alignment.names if targets is None else targets))
+    )
+    code, fitted = genetic_code(table), model or shipped_model()
+    past = history.infer(alignment, phylogeny.estimate(alignment.cells, tree))
+    comparison, used = default.Comparison.of(past, code), past.phylogeny.tree
+    report: dict[str, object] = {}
+    if method == "paper":
+        fullest = int((alignment.cells < N).sum(axis=1).argmax())
+        evolution = paper.fit(alignment, used, fullest, code)
+        report = {name: round(value, 4) for name, value in asdict(evolution).items()}
+        report |= {"fitted_on": alignment.names[fullest]}
+
+    def annotate_row(row: int) -> Compared:
+        given = as_known((known or {}).get(alignment.names[row], ()))
+        if method == "paper":
+            found = paper.annotate(alignment, used, row, code, given, evolution)
+        else:
+            weighed = default.Row.of(comparison, row, given, fitted.single)
+            found = default.annotate(weighed, given, fitted)
+        lineages = lineages_of(past, used.rooted_at(row), 1)
+        silent, weights = overlaps.silent_changes(found, lineages), lineages.tree.row_weights()
+        relatives = {sign: comparison.relatives(row, sign, weights) for sign in (1, -1)}
+        nested = overlaps.overlaps_of(found, silent, relatives)
+        return Compared(found, silent.track(), nested, len(lineages.changes.at) / lineages.size)
+
+    rows = list(map_rows(annotate_row, chosen))
+    linked = groups.linked(alignment, [row.annotation for row in rows])
+    return Outcome(
+        [replace(row, annotation=a) for row, a in zip(rows, linked, strict=True)],
+        used,
+        dict(zip(alignment.names, past.misaligned.tolist(), strict=True)),
+        report,
+    )

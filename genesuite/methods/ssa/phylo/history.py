@@ -8,6 +8,7 @@ inherit it.
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from genesuite.arrays import Bases, Bools, Floats, Ints
 from genesuite.genes.alignment import GAP, Alignment
@@ -102,7 +103,7 @@ def _words(at: Ints, ends: Bases) -> tuple[Ints, Ints]:
     return at[2:-2][known], words[:, known].astype(np.int64)
 
 
-def _chances(words: "np.typing.NDArray[np.uint16]", times: Floats) -> Chances:
+def _chances(words: NDArray[np.uint16], times: Floats) -> Chances:
     """Each end of a branch stands for half of it."""
     found = []
     for first in range(0, words.shape[2], BLOCK):

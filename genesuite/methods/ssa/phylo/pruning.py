@@ -22,15 +22,16 @@ def kimura(transitions: Floats, transversions: Floats) -> Floats:
     return np.stack([1 - within - 2 * across, within, across], axis=-1)
 
 
-def log_likelihoods(tree: Tree, columns: Bases, kinds: Ints, branches: Floats) -> Floats:
-    """For each column, the log probability of its other rows given the root's base.
+def log_likelihoods(
+    tree: Tree, columns: Bases, which: Ints, kinds: Ints, branches: Floats
+) -> Floats:
+    """For each of columns[which], the log probability of its other rows given the root's base.
 
-    `columns` is [column, row], and anything but A, C, G or T is missing. Each column evolves by
-    its kind of `branches[kind, node, 3]`.
+    `columns` is [column, row], and anything but A, C, G or T is missing. Each evolves by its kind
+    of `branches[kind, node, 3]`.
     """
-    result = np.empty(len(columns))
-    work = np.empty((len(tree), 4))
-    _prune(tree.order, tree.parent, branches, columns, kinds, work, result)
+    result, work = np.empty(len(which)), np.empty((len(tree), 4))
+    _prune(tree.order, tree.parent, branches, columns, which, kinds, work, result)
     return result
 
 
@@ -48,19 +49,20 @@ def reconstruct(
     return nodes, counts
 
 
-@kernel("void(i8[::1], i8[::1], f8[:, :, ::1], u1[:, ::1], i8[::1], f8[:, ::1], f8[::1])")
+@kernel("void(i8[::1], i8[::1], f8[:, :, ::1], u1[:, ::1], i8[::1], i8[::1], f8[:, ::1], f8[::1])")
 def _prune(
     order: Ints,
     parent: Ints,
     branches: Floats,
     columns: Bases,
+    which: Ints,
     kinds: Ints,
     below: Floats,
     result: Floats,
 ) -> None:
     n_rows, root = columns.shape[1], order[0]
-    for column in range(len(columns)):
-        kind, scale = kinds[column], 0.0
+    for task in range(len(which)):
+        column, kind, scale = which[task], kinds[task], 0.0
         for node in range(len(order)):
             base = columns[column, node] if node < n_rows and node != root else ABSENT
             for x in range(4):
@@ -80,7 +82,7 @@ def _prune(
                     below[above, x] /= total
         base = columns[column, root]
         mean = (below[root, 0] + below[root, 1] + below[root, 2] + below[root, 3]) / 4
-        result[column] = scale + np.log(below[root, base] if base < ABSENT else mean)
+        result[task] = scale + np.log(below[root, base] if base < ABSENT else mean)
 
 
 @kernel(

@@ -77,12 +77,12 @@ def weigh_donors(strand: Strand, evidence: CodonEvidence, genes: list[Gene]) -> 
         and "known" not in gene.attributes
         and (abs(donors + 5 - gene.right) <= 6).any()
     ]
-    whole = [
+    entered = [
         g
         for g in genes
         if g not in disguised and "start_unknown" not in g.attributes.get("flag", "")
     ]
-    frames = known_frames(whole, strand.size)
+    frames = known_frames(entered, strand.size)
     taken = FrameSums(frames >> np.arange(strand.size) % 3 & 1 == 1)
     by_donor = _first_exons(strand, orfs, evidence, donors, taken, disguised)
     if not by_donor or not len(acceptors):
@@ -155,6 +155,9 @@ def _last_exons(
     usable = (end - begin >= SHORTEST_EXON) & ~orfs.open_end[orf] & (taken(begin, end) == 0)
     judged = np.where(usable, np.minimum(end - 3, begin + JUDGED), begin)
     scores = _score(evidence.support(begin, judged, judged)[1])
+    # If the frame already codes before the acceptor, the exon begins elsewhere.
+    lead = np.where(usable, np.maximum(orfs.begin[orf], begin - JUDGED), begin)
+    scores -= _score(evidence.support(lead, begin, begin)[1]).clip(0)
     return np.where(usable, end, -1).reshape(3, -1), scores.reshape(3, -1)
 
 
@@ -162,4 +165,5 @@ def _without_stop(strand: Strand, donor: int, phase: int, acceptors: Ints) -> Bo
     """Whether the codon that the intron splits is a sense codon."""
     before = strand.window(np.full(len(acceptors), donor), -phase, phase)
     codons = np.hstack([before, strand.window(acceptors, 0, 3 - phase)]) @ np.array([25, 5, 1])
-    return ~strand.code.is_stop[codons]
+    sense: Bools = ~strand.code.is_stop[codons]
+    return sense

@@ -57,8 +57,9 @@ class Substitutions:
     def altered_slots(self) -> Ints:
         """[change]: the set of slots in which it changes the amino acid."""
         changes = self.lineages.changes
-        by_word: Ints = self.effects.alters @ (1 << np.arange(6))
-        return by_word[changes.before, MIDDLE[changes.after]]
+        by_word = self.effects.alters @ (1 << np.arange(6))
+        slots: Ints = by_word[changes.before, MIDDLE[changes.after]]
+        return slots
 
 
 def _selection(effects: Effects, slots: Bools) -> Floats:

@@ -1,0 +1,172 @@
+"""Find genes, overlapping ones included, in an alignment of related RNA virus genomes."""
+
+import argparse
+import difflib
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from genesuite.cli import gene_outputs, options, virus_options
+from genesuite.cli.running import map_in_order, run_command
+from genesuite.errors import InputError, UsageError, some, warn
+
+if TYPE_CHECKING:
+    from genesuite.genes.alignment import Alignment
+    from genesuite.genes.gene import Annotation
+    from genesuite.genes.overlap import Compared
+    from genesuite.genes.tree import Tree
+    from genesuite.methods.ssa.phylo import Outcome
+
+PROGRAM = "phylo-annotate"
+FEW_CHANGES = 0.05  # per site, on the whole tree
+MUCH_MISALIGNED = 0.3
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = options.new_parser(PROGRAM, __doc__)
+    parser.add_argument(
+        "alignment",
+        metavar="ALIGNMENT",
+        help="aligned genomes as FASTA, Clustal, PHYLIP, Stockholm or NEXUS; - is standard input",
+    )
+    parser.add_argument("--tree", metavar="NEWICK", help="of the rows (default: estimate it)")
+    parser.add_argument(
+        "--target",
+        action="append",
+        metavar="ID",
+        help="annotate this row; may be repeated (default: every row)",
+    )
+    virus_options.add_options(
+        parser,
+        overlaps="ORFs within other genes, called or not, ranked, with their evidence",
+        groups="which genes of different rows are the same gene",
+        synonymous="synonymous changes, seen over expected, as bigWig",
+        save_tree="the tree that was used, as Newick",
+    )
+    parser.set_defaults(run=run)
+    return parser
+
+
+def run(args: argparse.Namespace) -> str:
+    virus_options.check_options(args, args.alignment, args.tree)
+    if [args.alignment, args.tree, args.known].count("-") > 1:
+        raise UsageError("only one input can come from standard input")
+    alignment, tree, inputs = _read(args)
+
+    from genesuite.io.model import read_model
+    from genesuite.methods.ssa import phylo
+
+    model = None
+    if args.model:
+        model = read_model(args.model, PROGRAM, phylo.model.FORMAT_VERSION, phylo.Model.from_json)
+    targets = [a for a in inputs if not args.target or a.sequence.name in args.target]
+    if args.method == "paper":
+        virus_options.warn_of_paper_limits(targets)
+    outcome = phylo.annotate(
+        alignment,
+        tree,
+        targets=[a.sequence.name for a in targets],
+        method=args.method,
+        table=args.genetic_code,
+        known={a.sequence.name: a.genes for a in targets},
+        model=model,
+        map_rows=lambda annotate, rows: map_in_order(
+            lambda row: _only_needed(annotate(row), args), rows, args, unit="row"
+        ),
+    )
+    _warn_of(outcome)
+    lengths = "given" if tree and tree.has_lengths else "estimated"
+    return _write(
+        args, alignment, outcome, {"topology": "given" if tree else "estimated", "lengths": lengths}
+    )
+
+
+def _read(args: argparse.Namespace) -> tuple["Alignment", "Tree | None", list["Annotation"]]:
+    """Also each row with its known genes."""
+    from genesuite.io.alignments import read_alignment
+    from genesuite.io.newick import read_tree
+    from genesuite.io.text import label
+
+    code = options.chosen_code(args.genetic_code)
+    alignment, source = read_alignment(args.alignment, args.circular), label(args.alignment)
+    for name in args.target or ():
+        if name not in alignment.names:
+            close = difflib.get_close_matches(name, alignment.names, 1)
+            hint = f"did you mean {close[0]}?" if close else f"it has {some(alignment.names, 3)}"
+            raise InputError(f"{source}: has no row {name!r} for --target; {hint}")
+    inputs = virus_options.with_known(args, list(alignment.sequences), code, source)
+    tree = read_tree(args.tree, alignment.names) if args.tree else None
+    if tree and not tree.has_lengths:
+        warn(f"{label(args.tree)}: lacks branch lengths, so they are estimated from the alignment")
+    # The file of known genes may have shown a row to be circular.
+    return replace(alignment, sequences=tuple(a.sequence for a in inputs)), tree, inputs
+
+
+def _only_needed(row: "Compared", args: argparse.Namespace) -> "Compared":
+    return replace(row, annotation=gene_outputs.only_needed(row.annotation, args))
+
+
+def _warn_of(outcome: "Outcome") -> None:
+    if poor := [name for name, share in outcome.misaligned.items() if share > MUCH_MISALIGNED]:
+        warn(
+            f"much of {some(poor, 3)} is misaligned or too distant to compare; check that the rows "
+            "are related, on one strand, and begin at the same place if circular"
+        )
+    if alike := [row for row in outcome.rows if row.changes_per_site < FEW_CHANGES]:
+        names = some([row.annotation.sequence.name for row in alike], 3)
+        warn(
+            f"the alignment adds little for {names} (at most "
+            f"{max(row.changes_per_site for row in alike):.3f} changes per site), so the genes are "
+            "much as one sequence gives them; add more distant relatives"
+        )
+    virus_options.warn_of_unsettled([row.annotation for row in outcome.rows])
+
+
+def _write(
+    args: argparse.Namespace, alignment: "Alignment", outcome: "Outcome", origin: dict[str, str]
+) -> str:
+    from genesuite.io import comparison, newick, plot, table
+
+    rows = {row.annotation.sequence.name: row for row in outcome.rows}
+    found = []
+    for name, row in rows.items():
+        details = {"changes_per_site": row.changes_per_site, "misaligned": outcome.misaligned[name]}
+        details = {key: round(value, 4) for key, value in details.items()}
+        noted = comparison.with_exceptions(row.annotation)
+        found.append(replace(noted, details={**noted.details, **details}))
+    findings: dict[str, object] = {
+        "alignment": {"rows": len(alignment), "columns": alignment.cells.shape[1]},
+        "tree": {**origin, "length": round(float(outcome.tree.length.sum()), 4)},
+    }
+    summary = gene_outputs.write_annotations(
+        args,
+        PROGRAM,
+        found,
+        virus_options.used(args) | {"targets": args.target},
+        findings | ({"evolution": outcome.evolution} if outcome.evolution else {}),
+        candidates=table.format_candidates,
+        regions=table.format_regions,
+        proteins=comparison.format_proteins,
+        overlaps=lambda _: comparison.format_overlaps(outcome.rows),
+        groups=lambda _: comparison.format_groups(alignment, found),
+        synonymous=lambda _: comparison.format_synonymous(outcome.rows),
+        save_tree=lambda _: newick.format_tree(outcome.tree, alignment.names),
+        plot=lambda _: plot.format_plot(
+            found,
+            gene_outputs.picture_format(args),
+            lambda axes, a: comparison.draw_synonymous(axes, rows[a.sequence.name]),
+        ),
+    )
+    read = (
+        f"{PROGRAM}: annotated {len(found):,} of {len(alignment):,} row(s), on "
+        f"{'the given' if origin['topology'] == 'given' else 'an estimated'} tree of "
+        f"{outcome.tree.length.sum():.2f} changes per site"
+    )
+    fitted = [f"{k} {v:.3g}" for k, v in outcome.evolution.items() if isinstance(v, float)]
+    return (
+        "; ".join([read, ", ".join(fitted)] if fitted else [read]) + summary[summary.index("\n") :]
+    )
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return run_command(build_parser(), argv)

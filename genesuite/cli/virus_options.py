@@ -1,0 +1,89 @@
+"""The options, checks and warnings that ssa-annotate and phylo-annotate share."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from genesuite.cli import gene_outputs, options
+from genesuite.errors import InputError, UsageError, some, warn
+
+if TYPE_CHECKING:
+    from genesuite.genes.gene import Annotation
+    from genesuite.genes.genetic_code import GeneticCode
+    from genesuite.genes.sequence import Sequence
+
+UNUSUAL_LENGTH, MAX_LENGTH = 100_000, 1_000_000
+
+
+def add_options(parser: argparse.ArgumentParser, **own_outputs: str) -> None:
+    options.add_method(parser, "McCauley & Hein (2006)")
+    options.add_sequence_options(parser)
+    parser.add_argument(
+        "--known",
+        metavar="ANNOTATION",
+        help="take these genes (GFF3, GTF or GenBank) as certain, and look for others",
+    )
+    parser.add_argument(
+        "--model", metavar="JSON", help="refitted parameters for the default method"
+    )
+    options.add_threads(parser)
+    options.add_quiet(parser)
+    gene_outputs.add_outputs(
+        parser,
+        candidates="ORFs that were not called, ranked by probability",
+        regions="stretches with one set of coding frames, and their mean posterior",
+        **own_outputs,
+    )
+
+
+def check_options(args: argparse.Namespace, *inputs: str | None) -> None:
+    if args.method == "paper" and (args.model or args.candidates):
+        raise UsageError("--model and --candidates need the default method")
+    gene_outputs.check_outputs(args, *inputs, args.known, args.model)
+
+
+def used(args: argparse.Namespace) -> dict[str, object]:
+    """The options, for the summary."""
+    chosen = {"method": args.method, "genetic_code": args.genetic_code, "circular": args.circular}
+    return chosen | {"known": bool(args.known), "model": "given" if args.model else "shipped"}
+
+
+def with_known(
+    args: argparse.Namespace, sequences: list["Sequence"], code: "GeneticCode", source: str
+) -> list["Annotation"]:
+    """Each genome with its known genes."""
+    from genesuite.genes.gene import Annotation
+    from genesuite.io.annotations import read_known
+
+    if too_long := [s.name for s in sequences if len(s) > MAX_LENGTH]:
+        raise InputError(
+            f"{source}: {some(too_long)}: over {MAX_LENGTH:,} bases, so no RNA virus; "
+            "use a gene finder for cells or DNA viruses"
+        )
+    if long := [s.name for s in sequences if len(s) > UNUSUAL_LENGTH]:
+        warn(f"{source}: {some(long)}: longer than any RNA virus, so the calls may be poor")
+    if args.known:
+        return read_known(args.known, code, sequences)
+    return [Annotation(sequence, code, ()) for sequence in sequences]
+
+
+def warn_of_unsettled(found: list["Annotation"]) -> None:
+    if unsettled := [a.sequence.name for a in found if a.details.get("converged") is False]:
+        warn(f"Baum-Welch reached its limit of rounds on {some(unsettled)}")
+
+
+def warn_of_paper_limits(inputs: list["Annotation"]) -> None:
+    from genesuite.methods.ssa.paper import can_force
+
+    if circular := [a.sequence.name for a in inputs if a.sequence.circular]:
+        warn(f"--method paper reads circular genomes as linear: {some(circular)}")
+    unforced = [
+        gene.name or f"{a.sequence.name}:{gene.left + 1}"
+        for a in inputs
+        for gene in a.genes
+        if not can_force(gene, a.sequence, a.code)
+    ]
+    if unforced:
+        warn(
+            "--method paper can force only AUG-to-stop genes on the given strand; "
+            f"these known genes are only copied to the output: {some(unforced)}"
+        )
