@@ -123,24 +123,25 @@ def examples_of(
 
 
 def label(lattice: Lattice, genes: list[Gene]) -> tuple[Bools, Ints]:
-    """As for one sequence, but a last exon or a start other than AUG is an unknown start."""
+    """As for one sequence, but a start other than AUG is an unknown start, and exons are free."""
     right, needed = fit_ssa.label(lattice, genes)
     entries, strand = lattice.entries, lattice.strand
     for gene in genes if len(entries) else []:
+        spliced = len(gene.parts) > 1 and not gene.frameshift
         start, end = gene.parts[0][0], gene.parts[-1][1]
         first, last = locate(strand, lattice.orfs, np.array([start, end - 3]) + strand.turn.start)[
             0
         ]
         if last >= 0 and last not in needed:
             unknown = (entries.orf == last) & (entries.kind == Kind.UNKNOWN)
-            if unknown.any():
+            if unknown.any() and not spliced:
                 right, needed = (
                     np.where(entries.orf == last, unknown, right),
                     np.append(needed, last),
                 )
             else:
                 right |= entries.orf == last
-        if len(gene.parts) > 1 and not gene.frameshift and first not in needed:
+        if spliced and first not in needed:
             right |= (entries.orf == first) & (entries.position == start)  # it codes, after all
     return right, needed
 

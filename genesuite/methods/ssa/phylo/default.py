@@ -65,6 +65,24 @@ class Row:
         }
         return cls(alone, evidence)
 
+    def beside(self, genes: tuple[Gene, ...]) -> Self:
+        """The same row, with these genes added to the background."""
+        size, effects = len(self.alone.sequence), effects_of(self.alone.code)
+        evidence = {
+            sign: weigh_codons(
+                old.lineages, old.relatives, slots_of(self.alone.genes + genes, sign, size), effects
+            )
+            for sign, old in self.evidence.items()
+        }
+        return replace(self, evidence=evidence)
+
+    def spliced(self, found: Annotation, model: Model) -> tuple[Gene, ...]:
+        return tuple(
+            gene if sign > 0 else gene.mirrored(len(found.sequence))
+            for sign in self.evidence
+            for gene in splicing.spliced_genes(*self.donors(found, sign), model.intron)
+        )
+
     def donors(self, found: Annotation, sign: int) -> tuple[list[splicing.Donor], Strand]:
         strand = Strand(self.alone.sequence, sign, self.alone.code)
         genes = along(found.genes, sign, strand.size)
@@ -97,13 +115,10 @@ class Row:
 
 def annotate(row: Row, known: tuple[Gene, ...], model: Model) -> Annotation:
     size, found = len(row.alone.sequence), row.decode(known, model)
-    spliced = tuple(
-        gene if sign > 0 else gene.mirrored(size)
-        for sign in row.evidence
-        for gene in splicing.spliced_genes(*row.donors(found, sign), model.intron)
-    )
-    if spliced:
-        found = row.decode(known + spliced, model)
+    if spliced := row.spliced(found, model):
+        # Exons overlap each other, so each is better judged with the others in place.
+        row = row.beside(spliced)
+        found = row.decode(known + row.spliced(found, model), model)
     genes = (
         gene if sign > 0 else gene.mirrored(size)
         for sign, evidence in row.evidence.items()

@@ -22,6 +22,7 @@ NEARBY = 45  # bases on each side over which changes per site are averaged
 SATURATED = 4.0  # beyond this many changes, a site mostly repeats itself
 FRAMESHIFT = -3.0  # log ratio for a row whose frame is broken; it may be the aligner's doing
 AMINO_ACID_TRUST = 0.5  # the changes of one site are not independent
+MOST_CELLS = 5_000_000  # stretches times nodes that are held at once
 WITHOUT_PLACE = ~(1 << np.arange(3))
 
 
@@ -47,6 +48,10 @@ class CodonEvidence:
         count up to `open_until`, as relatives often end a gene a little earlier.
         """
         tree = self.lineages.tree
+        if len(begin) > 1 and len(begin) * len(tree) > MOST_CELLS:
+            halves = (np.array_split(x, 2) for x in (begin, end, open_until))
+            first, second = map(self.support, *halves)
+            return np.append(first[0], second[0]), np.append(first[1], second[1])
         ratios = self.lineages.by_branch(self.no_stop, begin, open_until)
         ratios[: tree.n_rows] += FRAMESHIFT * self.relatives.shifted(begin, end).T
         open_frame = allowing_loss(tree, ratios)

@@ -5,6 +5,7 @@ other gene accounts for. Its donor is weighed with every conserved acceptor afte
 none. Genes in different frames may share an intron, and then support each other.
 """
 
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,9 +21,10 @@ from genesuite.methods.ssa.phylo.relatives import ACCEPTOR, DONOR, START
 SITE_BITS = 3.0  # the least mean strength of a splice site
 SHORTEST_EXON, LONGEST_FIRST_EXON = 21, 450
 SHORTEST_INTRON, LONGEST_INTRON = 70, 10_000
+IN_DONOR, AFTER_DONOR, SURE = 11, 30, 0.9
 JUDGED = 150  # bases of a last exon; further on, relatives often stop
 MOST_LACKING = 0.3  # of the relatives may lack the AUG
-CALLED = 0.5
+CALLED, CERTAIN = 0.5, 40.0  # a probability; the log odds added for the intron of a known gene
 
 
 @dataclass(frozen=True)
@@ -69,18 +71,12 @@ def weigh_donors(strand: Strand, evidence: CodonEvidence, genes: list[Gene]) -> 
         return []
     donors, donor_bits = evidence.relatives.splice_sites(DONOR, SITE_BITS)
     acceptors, acceptor_bits = evidence.relatives.splice_sites(ACCEPTOR, SITE_BITS)
-    # A short gene that stops within a donor is a first exon in disguise, and accounts for nothing.
-    disguised = [
+    disguised = [gene for gene in genes if _may_be_first_exon(gene, donors)]
+    # Neither those nor ORFs without a start account for their own codons.
+    entered = [
         gene
         for gene in genes
-        if gene.length <= LONGEST_FIRST_EXON
-        and "known" not in gene.attributes
-        and (abs(donors + 5 - gene.right) <= 6).any()
-    ]
-    entered = [
-        g
-        for g in genes
-        if g not in disguised and "start_unknown" not in g.attributes.get("flag", "")
+        if gene not in disguised and "start_unknown" not in gene.attributes.get("flag", "")
     ]
     frames = known_frames(entered, strand.size)
     taken = FrameSums(frames >> np.arange(strand.size) % 3 & 1 == 1)
@@ -89,6 +85,10 @@ def weigh_donors(strand: Strand, evidence: CodonEvidence, genes: list[Gene]) -> 
         return []
     ends, last_scores = _last_exons(strand, orfs, evidence, acceptors, taken)
 
+    introns: dict[int, list[int]] = {}
+    for gene in (gene for gene in genes if not gene.frameshift):
+        for (_, donor), (acceptor, _) in itertools.pairwise(gene.parts):
+            introns.setdefault(donor, []).append(acceptor)
     found = []
     for donor, bits in zip(donors.tolist(), donor_bits, strict=True):
         if not (exons := by_donor.get(donor)):
@@ -100,9 +100,18 @@ def weigh_donors(strand: Strand, evidence: CodonEvidence, genes: list[Gene]) -> 
         first = np.array([max(exon.score, 0) for exon in exons]) @ whole
         scores = np.log(2) * (bits + acceptor_bits) + first
         scores += np.where(whole, last_scores[phases], -np.inf).max(axis=0)
+        scores[np.isin(acceptors, introns.get(donor, []))] += CERTAIN
         if whole.any():
             found.append(Donor(exons, acceptors, np.where(whole, ends[phases], -1), scores))
     return found
+
+
+def _may_be_first_exon(gene: Gene, donors: Ints) -> bool:
+    """A short gene that stops within a donor, or a doubtful one that stops soon after one."""
+    beyond = gene.right - donors
+    reach = IN_DONOR if (gene.probability or 0) > SURE else AFTER_DONOR
+    is_short = gene.length <= LONGEST_FIRST_EXON and "known" not in gene.attributes
+    return is_short and bool(((beyond >= 0) & (beyond <= reach)).any())
 
 
 def _score(support: Floats) -> Floats:
@@ -131,7 +140,7 @@ def _first_exons(
     scores = _score(evidence.support(start, end, end)[1])
     for gene in disguised:
         called = min(gene.probability or 0, 0.99)
-        same = (start == gene.left) & (abs(donor + 5 - gene.right) <= 6)
+        same = (start == gene.left) & (gene.right - donor <= IN_DONOR)
         scores[same] = scores[same].clip(np.log(called / (1 - called)))
     scores += np.log1p(-evidence.relatives.lacking(START, start))
     best: dict[int, dict[int, FirstExon]] = {}

@@ -1,0 +1,42 @@
+"""The script that makes phylo-annotate's parameters."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from benchmarks import fit_phylo
+from benchmarks.virus_alignments import Case, piece
+from genesuite.genes.alignment import Alignment
+from genesuite.io.annotations import read_annotations
+from genesuite.methods.ssa import phylo
+from tests.evolving import HIV_ROWS
+from tests.helpers import DATA, HIV, STANDARD
+
+REFERENCES = read_annotations(str(DATA / "hiv1.gff3"), STANDARD, [HIV])
+CASE = Case("hiv1", "Retroviridae", Alignment.of(HIV_ROWS), None, REFERENCES)
+SHIPPED = phylo.shipped_model()
+
+
+def test_the_gradient_agrees_with_finite_differences():
+    example, weights = fit_phylo.training_examples([CASE], SHIPPED.single)[0], SHIPPED.weights
+    steps = 1e-6 * np.eye(len(weights))
+    slopes = [(example.loss(weights + s)[0] - example.loss(weights - s)[0]) / 2e-6 for s in steps]
+    assert example.loss(weights)[1] == pytest.approx(slopes, abs=1e-4)
+
+
+def test_a_model_fitted_to_a_reference_without_introns_finds_just_its_genes():
+    fitted = fit_phylo.fit([CASE], replace(SHIPPED.single))
+    saved = json.loads(fit_phylo.to_file(fitted))["parameters"]
+    assert "single_sequence" in saved
+    [row] = phylo.annotate(
+        CASE.alignment, targets=[HIV.name], model=phylo.Model.from_json(saved)
+    ).rows
+    assert {g.right for g in row.annotation.genes} == {g.right for g in REFERENCES[0].genes}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_piece_of_an_alignment_keeps_its_reference_in_step(seed):
+    cut = piece(CASE, np.random.default_rng(seed))
+    assert cut.references[0].sequence == cut.alignment.sequences[0]
