@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 READTHROUGH = "inferred_readthrough"
 MARKED, HIGHEST = 0.05, 2.0  # the least probability of a candidate in the plot; the top of its axis
-CURVE, CALLED, CANDIDATE = "#333333", "#0072b2", "#e69f00"
+CURVE, CALLED, CANDIDATE = "#333333", "#0072b2", "#cc79a7"
 
 
 def format_overlaps(rows: list[Compared]) -> bytes:
@@ -104,6 +104,6 @@ def draw_synonymous(axes: "Axes", row: Compared) -> None:
                     axes.axvspan(start - turn, end - turn, color=colour, alpha=0.25, linewidth=0)
     axes.set(ylim=(0, HIGHEST), yticks=[0, 1, HIGHEST], ylabel="seen /\nexpected")
     axes.set_title(
-        "Synonymous changes. Blue: an overlapping gene. Orange: a candidate", loc="left", size=8
+        "Synonymous changes. Blue: an overlapping gene. Pink: a candidate", loc="left", size=8
     )
     axes.spines[["top", "right"]].set_visible(False)
