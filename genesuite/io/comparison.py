@@ -1,10 +1,9 @@
 """The tables, track and plot panel that come from comparing the rows of an alignment."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from genesuite.genes.alignment import Alignment
 from genesuite.genes.gene import Annotation, Gene
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 READTHROUGH = "inferred_readthrough"
-MARKED, HIGHEST = 0.05, 2.0  # the least probability of a candidate in the plot; the top of its axis
+MARKED = 0.05  # the least probability of a candidate in the plot
 CURVE, CALLED, CANDIDATE = "#333333", "#0072b2", "#cc79a7"
 
 
@@ -94,7 +93,7 @@ def draw_synonymous(axes: "Axes", row: Compared) -> None:
     """The ratio along a row, with the overlapping genes and the likelier candidates shaded."""
     track, size = row.synonymous, len(row.annotation.sequence)
     axes.axhline(1, color="#bbbbbb", linewidth=0.5)
-    axes.plot(track.edges[:-1], np.minimum(track.values, HIGHEST), color=CURVE, linewidth=0.7)
+    axes.plot(track.edges[:-1], track.values, color=CURVE, linewidth=0.7)
     for overlap in row.overlaps:
         if (overlap.gene.probability or 0) >= MARKED:
             gene = overlap.gene
@@ -102,7 +101,8 @@ def draw_synonymous(axes: "Axes", row: Compared) -> None:
                 for turn in (0, size) if end > size else (0,):
                     colour = CALLED if overlap.name else CANDIDATE
                     axes.axvspan(start - turn, end - turn, color=colour, alpha=0.25, linewidth=0)
-    axes.set(ylim=(0, HIGHEST), yticks=[0, 1, HIGHEST], ylabel="seen /\nexpected")
+    top = max(2, math.ceil(track.values.max()))
+    axes.set(ylim=(0, top), yticks=[0, 1, top], ylabel="seen /\nexpected")
     axes.set_title(
         "Synonymous changes. Blue: an overlapping gene. Pink: a candidate", loc="left", size=8
     )

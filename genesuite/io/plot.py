@@ -1,5 +1,6 @@
 """Genes in their reading frames, over the posterior of each frame and above the regions."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,16 +20,25 @@ OPEN_END: dict[str, Any] = {"marker": "o", "color": "black", "markerfacecolor": 
 BAR, CURVE = 0.24, 0.42  # heights, in rows
 
 
-def format_plot(annotations: list[Annotation], picture: str) -> bytes:
-    """`picture` is svg or png."""
+def format_plot(
+    annotations: list[Annotation],
+    picture: str,
+    below: Callable[["Axes", Annotation], None] | None = None,
+) -> bytes:
+    """`picture` is svg or png. `below` draws a further panel under each sequence."""
     if len(annotations) > MOST_SEQUENCES:
         warn(f"the plot shows the first {MOST_SEQUENCES} of {len(annotations)} sequences")
     shown = [(a, _rows(a)) for a in annotations[:MOST_SEQUENCES]]
     heights = [1.4 + 0.62 * len(rows) for _, rows in shown]
+    if below:
+        heights = [h for height in heights for h in (height, 1.1)]
     with drawing(12, sum(heights) + 0.4) as figure:
-        panels = figure.subplots(len(shown), height_ratios=heights, squeeze=False)[:, 0]
-        for axes, (annotation, rows) in zip(panels, shown, strict=True):
-            _draw(axes, annotation, rows)
+        panels = iter(figure.subplots(len(heights), height_ratios=heights, squeeze=False)[:, 0])
+        for annotation, rows in shown:
+            _draw(axes := next(panels), annotation, rows)
+            if below:
+                below(lower := next(panels), annotation)
+                lower.set_xlim(axes.get_xlim())
         figure.legend(handles=_key(annotations), loc="outside lower center", ncols=6, frameon=False)
         return saved(figure, picture)
 

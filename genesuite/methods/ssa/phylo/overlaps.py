@@ -21,7 +21,7 @@ PSEUDOCOUNT = 2.0  # so that a window without chances reads 1
 class SilentChanges:
     """At each base, the changes that leave the longest gene over it as it was.
 
-    As many are expected as the row's genes have on average. Outside genes, every change counts.
+    The usual rate is that of bases where one gene codes alone. Outside genes, every change counts.
     """
 
     seen: Floats
@@ -40,10 +40,11 @@ def silent_changes(found: Annotation, lineages: Lineages) -> SilentChanges:
     for gene in sorted(found.genes, key=lambda gene: gene.length):
         positions = gene.positions(size)
         slots[positions] = 1 << np.arange(len(positions)) % 3 + 3 * (gene.strand < 0)
-    everywhere = Substitutions.fit(lineages, effects_of(found.code), slots)
-    seen = np.bincount(at, slots[at] & everywhere.altered_slots() == 0, size).astype(float)
-    expected = everywhere.expected(everywhere.rates(everywhere.kinds)[1].sum(axis=2))
-    usual = slots > 0 if slots.any() else slots == 0
+    model = Substitutions.fit(lineages, effects_of(found.code), slots)
+    seen = np.bincount(at, slots[at] & model.altered_slots() == 0, size).astype(float)
+    expected = model.expected(model.rates(model.kinds)[1].sum(axis=2))
+    frames = np.bitwise_count(slots_of(found.genes, 1, size))
+    usual = frames == 1 if 10 * (frames == 1).sum() > size else frames >= 0
     return SilentChanges(seen, expected * (seen[usual].sum() + 1) / (expected[usual].sum() + 1))
 
 
