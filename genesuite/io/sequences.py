@@ -11,22 +11,26 @@ from genesuite.io.text import first_line, label, read_lines
 
 def read_sequences(path: str, circular: bool = False) -> list[Sequence]:
     """Read every record; `circular` marks them all as circular."""
-    lines, source = read_lines(path), label(path)
+    source = label(path)
+    sequences = checked(parse_sequences(read_lines(path), source), source)
+    return [replace(s, circular=True) if circular else s for s in sequences]
+
+
+def parse_sequences(lines: list[str], source: str) -> list[Sequence]:
+    """Every record, also those that are empty or share an id."""
     first = first_line(lines)
     if not first:
         raise InputError(f"{source}: the file is empty; give sequences as FASTA or GenBank")
     if first.startswith(">"):
-        sequences = list(parse_fasta(lines, source))
-    elif is_genbank(lines):
-        sequences = GenbankFile(lines, source).sequences()
-    elif first.startswith("@"):
+        return list(parse_fasta(lines, source))
+    if is_genbank(lines):
+        return GenbankFile(lines, source).sequences()
+    if first.startswith("@"):
         raise InputError(f"{source}: this looks like FASTQ reads; assemble them and give FASTA")
-    else:
-        raise InputError(
-            f"{source}: begins with {first[:20]!r}, not with a FASTA header (>id) or a GenBank "
-            "LOCUS line; save the sequences in one of those formats, as plain UTF-8 text"
-        )
-    return [replace(s, circular=True) if circular else s for s in checked(sequences, source)]
+    raise InputError(
+        f"{source}: begins with {first[:20]!r}, not with a FASTA header (>id) or a GenBank "
+        "LOCUS line; save the sequences in one of those formats, as plain UTF-8 text"
+    )
 
 
 def checked(sequences: list[Sequence], source: str) -> list[Sequence]:

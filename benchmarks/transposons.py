@@ -1,0 +1,189 @@
+"""The transposon benchmark: a species' examples, folds, annotated region and searches.
+
+Needs blastn and diamond on the PATH. Slow results are kept in the work folder; empty it after
+changing the code.
+"""
+
+import argparse
+import csv
+import pickle
+import subprocess
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from genesuite.arrays import Bases, Ints
+from genesuite.cli.te_classify import hits, training_set
+from genesuite.genes.genetic_code import genetic_code
+from genesuite.genes.sequence import Sequence
+from genesuite.io.sequences import read_sequences
+from genesuite.io.text import read_lines
+from genesuite.methods import te
+from genesuite.methods.te.examples import labels_of, other_strand
+from genesuite.methods.te.homology import Evidence, Match
+from genesuite.methods.te.training import central
+from genesuite.methods.te.words import open_frames, stop_words
+
+FOLDERS = {"fly": "dmelanogaster", "arabidopsis": "athaliana", "worm": "celegans"}
+LENGTHS = 0, 1000, 500  # 0 is the whole sequence
+CLASS1_BIT, CLASS2_BIT, IGNORED = 1, 2, 8
+BLASTN = "blastn -task blastn -word_size 13 -dust no -evalue 1e-5 -max_target_seqs 5000 -outfmt 6"
+DIAMOND = "diamond blastx --sensitive --evalue 1e-5 --max-target-seqs 0 --threads 1 --quiet"
+
+
+def letters(bases: Bases) -> str:
+    return bases.tobytes().translate(bytes.maketrans(bytes(range(5)), b"ACGTN")).decode()
+
+
+def table_rows(path: Path) -> list[dict[str, str]]:
+    return list(csv.DictReader(read_lines(str(path)), delimiter="\t"))
+
+
+@dataclass(frozen=True)
+class Species:
+    name: str
+    folder: Path
+    work: Path
+
+    def kept(self, name: str, make: Callable[[], Any]) -> Any:
+        path = self.work / f"{self.name}_{name}.pickle"
+        if not path.exists():
+            path.write_bytes(pickle.dumps(make()))
+        return pickle.loads(path.read_bytes())
+
+    @cached_property
+    def inputs(self) -> dict[str, str]:
+        files = {"families": "families.fa.gz", "genome": "genes.fa.gz", "genes": "genes.gff3.gz"}
+        return {option: str(self.folder / file) for option, file in files.items()}
+
+    @cached_property
+    def examples(self) -> list[te.Example]:
+        options = argparse.Namespace(**self.inputs, genetic_code=1, seed=0)
+        return self.kept("examples", lambda: training_set.read_examples(options)[0])
+
+    @cached_property
+    def truth(self) -> Ints:
+        return labels_of(self.examples)
+
+    @cached_property
+    def folds(self) -> Ints:
+        given = {row["id"]: int(row["fold"]) for row in table_rows(self.folder / "folds.tsv")}
+        return np.array([given[example.name] for example in self.examples])
+
+    def long_enough(self, length: int) -> Ints:
+        return np.flatnonzero([len(example.bases) >= length for example in self.examples])
+
+    def fold_models(self, method: str = "default", seed: int = 0) -> list[Any]:
+        """The model trained without each fold."""
+        trainer = te.Trainer(method, seed=seed)
+        left_out = (np.flatnonzero(self.folds == fold) for fold in range(5))
+        return self.kept(
+            f"{method}_models_{seed}",
+            lambda: [trainer.without(self.examples, own, None) for own in left_out],
+        )
+
+    def held_out(
+        self, sequences: list[Bases], folds: Ints, method: str = "default", seed: int = 0
+    ) -> te.Calls:
+        """Each sequence's call by the model that lacks its fold."""
+        members = [np.flatnonzero(folds == fold) for fold in range(5)]
+        pairs = zip(self.fold_models(method, seed), members, strict=True)
+        parts = [te.classify(model, [sequences[n] for n in own]) for model, own in pairs]
+        return te.Calls.together(parts).take(np.argsort(np.concatenate(members)))
+
+    def calls(self, length: int, method: str = "default", seed: int = 0) -> te.Calls:
+        own = self.long_enough(length)
+        sequences = [central(self.examples[n].bases, length) for n in own]
+        return self.held_out(sequences, self.folds[own], method, seed)
+
+    def evidence(self, length: int, searches: tuple[str, ...]) -> Evidence:
+        """The hits of `calls(length)` against the other folds."""
+        own = self.long_enough(length)
+        queries = {str(n): letters(central(self.examples[n].bases, length)) for n in own}
+        found = [self.search(search, f"central{length}", queries) for search in searches]
+
+        def allowed(n: int) -> list[Match]:
+            every = (match for table in found for match in table.get(str(n), []))
+            return [m for m in every if self.folds[int(m.subject.split("_")[1])] != self.folds[n]]
+
+        return Evidence([allowed(n) for n in own])
+
+    def search(self, kind: str, name: str, queries: dict[str, str]) -> dict[str, list[Match]]:
+        """blastn or diamond against the library, or genes: diamond against the host proteins."""
+        stem = self.work / f"{self.name}_{kind}"
+        table, query = Path(f"{stem}_{name}.tsv"), self.work / "query.fa"
+        if not table.exists():
+            query.write_text("".join(f">{key}\n{text}\n" for key, text in queries.items()))
+            Path(f"{stem}.fa").write_text("".join(self._subjects(kind)))
+            commands = (
+                [*"makeblastdb -dbtype nucl -in".split(), f"{stem}.fa", "-out", stem],
+                [*BLASTN.split(), "-db", stem, "-query", query, "-out", table],
+            )
+            if kind != "blastn":
+                commands = (
+                    [*"diamond makedb --quiet --in".split(), f"{stem}.fa", "--db", stem],
+                    [*DIAMOND.split(), "--db", stem, "--query", query, "--out", table],
+                )
+            for command in commands:
+                subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        tables = {"hits": [], "gene_hits": []} | {
+            "gene_hits" if kind == "genes" else "hits": [str(table)]
+        }
+        sizes = {key: len(text) for key, text in queries.items()}
+        return hits.read_matches(argparse.Namespace(**tables), {}, sizes)
+
+    def _subjects(self, kind: str) -> list[str]:
+        """Translated subjects are the stop-to-stop ORFs of 240 bases or more."""
+        code, records = genetic_code(1), []
+        for n, example in enumerate(self.examples):
+            if bool(example.exons) != (kind == "genes"):
+                continue
+            if kind == "blastn":
+                texts = [letters(example.bases)]
+            elif kind == "genes":
+                texts = [code.translate(letters(example.spliced()))]
+            else:
+                texts = [
+                    code.translate(letters(strand[start:end]))
+                    for strand in (example.bases, other_strand(example.bases))
+                    for start, end in open_frames(strand, stop_words(1), 240)
+                ]
+            for k, text in enumerate(texts):
+                records.append(f">s_{n}_{k}#{example.order}\n{text.rstrip('*')}\n")
+        return records
+
+    @cached_property
+    def region(self) -> Sequence:
+        return read_sequences(str(self.folder / "region.fa.gz"))[0]
+
+    @cached_property
+    def copies(self) -> list[list[str]]:
+        """The rows of the region's BED of transposon copies."""
+        return [x.split("\t") for x in read_lines(str(self.folder / "region.te.bed.gz")) if x]
+
+    @cached_property
+    def region_truth(self) -> Bases:
+        bits = {"class1": CLASS1_BIT, "class2": CLASS2_BIT, "ignore": IGNORED}
+        truth = np.zeros(len(self.region), dtype=np.uint8)
+        for _, start, end, label, *_ in self.copies:
+            truth[int(start) : int(end)] |= bits[label]
+        return truth
+
+    @cached_property
+    def region_hits(self) -> list[Match]:
+        return self.search("blastn", "region", {"region": self.region.letters})["region"]
+
+
+def from_command_line(description: str | None, *choices: str) -> tuple[list[Species], list[str]]:
+    """The three species, and which of the choices to run."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help=f"the folder with {', '.join(FOLDERS.values())}")
+    parser.add_argument("work", type=Path, help="a folder for searches and models")
+    parser.add_argument("--only", nargs="+", choices=choices, default=choices)
+    args = parser.parse_args()
+    args.work.mkdir(parents=True, exist_ok=True)
+    return [Species(n, args.data / folder, args.work) for n, folder in FOLDERS.items()], args.only

@@ -1,0 +1,103 @@
+"""Label each sequence, or each candidate on a genome, as gene, class1, class2 or unknown."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from genesuite.cli.te_classify import hits, shared
+from genesuite.errors import UsageError
+
+if TYPE_CHECKING:
+    from genesuite.io.candidates import Candidate
+    from genesuite.methods.te import Calls
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "sequences", metavar="SEQUENCES", help="FASTA or GenBank; with --candidates, the genome"
+    )
+    shared.add_model(parser)
+    parser.add_argument(
+        "--candidates",
+        metavar="FILE",
+        help="BED, GFF3 or GTF: each spliced CDS or, if there is none, each top-level feature",
+    )
+    parser.add_argument("--feature", metavar="TYPE", help="classify the GFF3 rows of this type")
+    shared.add_threshold(parser)
+    hits.add_hits(parser)
+    shared.add_outputs(parser, "a table with one row for each input", summary="counts as JSON")
+
+
+def run(args: argparse.Namespace) -> str:
+    if args.feature and not args.candidates:
+        raise UsageError("--feature needs --candidates")
+    inputs = args.sequences, args.candidates, shared.model_file(args), *args.hits, *args.gene_hits
+    shared.check_outputs(args, *inputs)
+    model = shared.read_model(args)
+
+    from genesuite.genes.sequence import encode
+    from genesuite.io.table import format_table
+    from genesuite.methods import te
+    from genesuite.methods.te.homology import Evidence
+
+    sizes, places = _candidates(args, model.genetic_code)
+    sequences = [encode(candidate.letters()) for candidate in places]
+    names = [candidate.name for candidate in places]
+    calls = te.classify(model, sequences, shared.mapper(args, "batch"))
+    columns: dict[str, list[object]] = {"length": [len(bases) for bases in sequences]}
+    columns |= _hmm_columns(calls)
+    if args.candidates:
+        columns["sequence"] = [candidate.sequence.name for candidate in places]
+        columns["start"] = [candidate.span[0] + 1 for candidate in places]
+        columns["end"] = [candidate.span[1] for candidate in places]
+    if isinstance(model, te.Model) and (args.hits or args.gene_hits):
+        sizes = {place.name: place.span[1] - place.span[0] for place in places} | sizes
+        found = hits.read_matches(args, model.families, sizes)
+        matches = hits.on_candidates(found, places)
+        calls = Evidence(matches).weigh(calls)
+        best = [max(own, key=lambda match: match.bits, default=None) for own in matches]
+        columns["best_hit"] = [match.subject if match else "" for match in best]
+        columns["bits"] = [round(match.bits) if match else None for match in best]
+    shared.warn_of_long(names, calls)
+    least = shared.threshold(args)
+    rows = zip(names, shared.call_cells(calls, least), *columns.values(), strict=True)
+    counts = shared.tally(calls.labels(least), (*te.LABELS, "unknown"))
+    shared.write(
+        args,
+        output=lambda: format_table(
+            ("id", *shared.CALL_COLUMNS, *columns), ((n, *call, *rest) for n, call, *rest in rows)
+        ),
+        summary=lambda: shared.summary(args, labels=counts),
+    )
+    read = f"read {len(names):,} sequence(s), {sum(map(len, sequences)):,} bases"
+    return shared.two_lines(read, f"labelled {shared.listed(counts)}")
+
+
+def _candidates(args: argparse.Namespace, table: int) -> tuple[dict[str, int], list["Candidate"]]:
+    """The length of each input sequence, and what is to be classified."""
+    from genesuite.genes.genetic_code import genetic_code
+    from genesuite.io.candidates import Candidate, read_candidates
+    from genesuite.io.library import read_elements
+    from genesuite.io.sequences import read_sequences
+
+    if args.candidates:
+        sequences = read_sequences(args.sequences)
+        found = read_candidates(args.candidates, sequences, genetic_code(table), args.feature)
+    else:
+        sequences = read_elements(args.sequences)
+        found = [
+            Candidate(sequence.name, sequence, ((0, len(sequence)),)) for sequence in sequences
+        ]
+    return {sequence.name: len(sequence) for sequence in sequences}, found
+
+
+def _hmm_columns(calls: "Calls") -> dict[str, list[object]]:
+    import numpy as np
+
+    both = np.logaddexp(calls.log_odds[:, 0], calls.log_odds[:, 1])
+    own = calls.log_odds[np.arange(len(both)), :, calls.best]
+    lead = (own[:, 0] - own[:, 1]).tolist()
+    return {
+        "strand": ["+" if x > 3 else "-" if x < -3 else "" for x in lead],
+        "llr_class1": (both[:, 1] - both[:, 0]).tolist(),
+        "llr_class2": (both[:, 2] - both[:, 0]).tolist(),
+    }

@@ -1,0 +1,91 @@
+"""Split a repeat library into kept, host-gene and uncertain families, and label Unknown ones."""
+
+import argparse
+from functools import partial
+
+from genesuite.cli.te_classify import hits, shared
+from genesuite.errors import UsageError, some, warn
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("library", metavar="LIBRARY", help="FASTA; - is standard input")
+    shared.add_model(parser)
+    shared.add_threshold(parser)
+    hits.add_hits(parser)
+    shared.add_outputs(
+        parser,
+        "the kept families as FASTA",
+        host_genes="the families that are host genes, as FASTA (required)",
+        uncertain="those that may be, as FASTA (required)",
+        table="each family's file, with the reason",
+        disagreements="the rows of that table whose call is against their label",
+        summary="counts as JSON",
+    )
+
+
+def run(args: argparse.Namespace) -> str:
+    if not (args.host_genes and args.uncertain):
+        raise UsageError("clean needs --host-genes and --uncertain, so that no family is lost")
+    shared.check_outputs(args, args.library, shared.model_file(args), *args.hits, *args.gene_hits)
+    model = shared.read_model(args)
+
+    from genesuite.genes.sequence import encode
+    from genesuite.io.library import format_library, read_library
+    from genesuite.io.table import format_table
+    from genesuite.methods import te
+    from genesuite.methods.te.cleaning import HOST, KEPT, UNCERTAIN, sort_library
+    from genesuite.methods.te.homology import Evidence
+
+    families, least = read_library(args.library), shared.threshold(args)
+    names = [family.sequence.name for family in families]
+    sequences = [encode(family.sequence.letters) for family in families]
+    calls = te.classify(model, sequences, shared.mapper(args, "batch"))
+    if isinstance(model, te.Model) and (args.hits or args.gene_hits):
+        sizes = dict(sorted(zip(names, map(len, sequences), strict=True)))
+        found = hits.read_matches(args, model.families, sizes)
+        uses = shared.tally(names, sizes)
+        if unclear := [name for name in found if uses[name] > 1]:
+            warn(f"ignored the hits of names that several families share: {some(unclear, 3)}")
+        matches = [found.get(name, []) if uses[name] == 1 else [] for name in names]
+        # A new family has no hit either, and that must not send it to the host genes.
+        calls = Evidence(matches).weigh(calls, absence=False)
+    shared.warn_of_long(names, calls)
+    verdicts = sort_library([family.kind for family in families], calls, least)
+    pairs = list(zip(families, verdicts, strict=True))
+
+    def fasta(file: str) -> bytes:
+        own = ((family, verdict.new_label) for family, verdict in pairs if verdict.file == file)
+        return format_library(family.relabelled(new) if new else family for family, new in own)
+
+    def table(every: bool) -> bytes:
+        header = "id", "file", "reason", "given", "written", *shared.CALL_COLUMNS, "length"
+        rows = (
+            (
+                *(f.sequence.name, v.file, v.reason, f.classification),
+                *(v.new_label or f.classification, *call, len(f.sequence)),
+            )
+            for (f, v), call in zip(pairs, shared.call_cells(calls, least), strict=True)
+            if every or v.disagrees
+        )
+        return format_table(header, rows)
+
+    files = shared.tally((verdict.file for verdict in verdicts), (KEPT, HOST, UNCERTAIN))
+    labelled = sum(verdict.new_label is not None for verdict in verdicts)
+    against = [family.sequence.name for family, verdict in pairs if verdict.disagrees]
+    unknown = sum(family.kind == "unknown" for family in families)
+    shared.write(
+        args,
+        output=partial(fasta, KEPT),
+        host_genes=partial(fasta, HOST),
+        uncertain=partial(fasta, UNCERTAIN),
+        table=partial(table, every=True),
+        disagreements=partial(table, every=False),
+        summary=lambda: shared.summary(
+            args, files=files, unknown=unknown, labelled=labelled, disagreements=against
+        ),
+    )
+    return shared.two_lines(
+        f"sorted {len(families):,} families: {shared.listed(files)}",
+        f"labelled {labelled:,} of {unknown:,} Unknown; {len(against):,} disagree with their label"
+        + (f": {some(against, 3)}" if against else ""),
+    )

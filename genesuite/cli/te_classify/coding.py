@@ -1,0 +1,46 @@
+"""Find the coding parts of intact and decayed elements, reading through frameshifts."""
+
+import argparse
+
+from genesuite.cli import gene_outputs
+from genesuite.cli.running import map_in_order
+from genesuite.cli.te_classify import shared
+from genesuite.errors import InputError, some, warn
+
+LONGEST = 1_000_000
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("elements", metavar="ELEMENTS", help="transposons, as FASTA or GenBank")
+    shared.add_model(parser)
+    gene_outputs.add_outputs(parser)
+
+
+def run(args: argparse.Namespace) -> str:
+    gene_outputs.check_outputs(args, args.elements, shared.model_file(args))
+    model = shared.read_model(args)
+
+    from dataclasses import replace
+
+    from genesuite.io.library import read_elements
+    from genesuite.io.text import label
+    from genesuite.methods import te
+    from genesuite.methods.te import calls
+
+    elements = [replace(s, circular=False) for s in read_elements(args.elements) if len(s)]
+    advice = f"use {shared.PROGRAM} segment to find the elements of a genome"
+    if long := [element.name for element in elements if len(element) > LONGEST]:
+        raise InputError(f"{label(args.elements)}: {long[0]} is far too long; {advice}")
+    if long := [element.name for element in elements if len(element) > calls.LONGEST]:
+        warn(
+            f"too long for one element, so host genes may be called too: {some(long, 3)}; {advice}"
+        )
+    tracks = bool(args.bigwig or args.plot)
+    annotations = map_in_order(
+        lambda element: gene_outputs.only_needed(te.find_coding(model, element, tracks), args),
+        elements,
+        args,
+        "element",
+    )
+    chosen = {"method": args.method}
+    return gene_outputs.write_annotations(args, shared.PROGRAM, annotations, chosen, {})

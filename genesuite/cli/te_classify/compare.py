@@ -1,0 +1,59 @@
+"""Show the dinucleotides that each state expects, and those that tell the classes apart."""
+
+import argparse
+
+from genesuite.cli import gene_outputs, options
+from genesuite.cli.te_classify import shared
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    shared.add_model(parser)
+    parser.add_argument(
+        "--top",
+        type=options.at_least(1),
+        default=4,
+        metavar="N",
+        help="dinucleotides for each state and pair of classes (default: 4)",
+    )
+    shared.add_outputs(
+        parser,
+        "the most discriminating dinucleotides, as a table",
+        table="the frequency of every dinucleotide in every state",
+        plot="all the log ratios, as heat maps",
+    )
+    parser.add_argument(
+        "--plot-format", choices=("svg", "png"), help="default: png for a name in .png, else svg"
+    )
+
+
+def run(args: argparse.Namespace) -> str:
+    gene_outputs.check_outputs(args, shared.model_file(args))
+    model = shared.read_model(args)
+
+    from genesuite.io.heatmaps import format_heatmaps
+    from genesuite.io.table import format_table
+    from genesuite.methods.te import LABELS, dinucleotides
+    from genesuite.methods.te.dinucleotides import DINUCLEOTIDES, STATES
+
+    frequencies = dinucleotides.expected(model)
+    found = dinucleotides.most_discriminating(frequencies, args.top)
+    rows = (
+        (label, state, *row)
+        for label, table in zip(LABELS, frequencies.tolist(), strict=True)
+        for state, row in zip(STATES, table, strict=True)
+    )
+    picture = args.plot_format or ("png" if (args.plot or "").lower().endswith(".png") else "svg")
+    ratios = dinucleotides.log_ratios(frequencies)
+    key = "log2 of the frequency ratio (E1 to E3: codon positions; I: non-coding)"
+    shared.write(
+        args,
+        output=lambda: format_table(dinucleotides.Difference._fields, found),
+        table=lambda: format_table(("class", "state", *DINUCLEOTIDES), rows),
+        plot=lambda: format_heatmaps(ratios, STATES, DINUCLEOTIDES, key, args.top, picture),
+    )
+    most = max(found, key=lambda difference: abs(difference.log2_ratio))
+    return shared.two_lines(
+        f"compared {len(STATES)} states of {len(LABELS)} classes",
+        f"{most.dinucleotide} in {most.state} differs most: "
+        f"log2 of {most.comparison} is {most.log2_ratio:+.2f}",
+    )

@@ -1,0 +1,89 @@
+"""Classify each family and gene with a model that was trained without it."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from genesuite.cli import options
+from genesuite.cli.te_classify import shared, training_set
+from genesuite.errors import InputError, some, warn
+
+if TYPE_CHECKING:
+    from genesuite.methods.te import Example
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    training_set.add_inputs(parser)
+    scheme = parser.add_mutually_exclusive_group()
+    scheme.add_argument("--folds", metavar="TABLE", help="with the columns id and fold")
+    scheme.add_argument(
+        "-k",
+        "--k-folds",
+        type=options.at_least(2),
+        metavar="K",
+        help="folds that keep related sequences together (default: 5)",
+    )
+    scheme.add_argument(
+        "--jackknife", action="store_true", help="leave out each family alone, as the paper does"
+    )
+    parser.add_argument(
+        "--fragment",
+        type=options.at_least(50),
+        default=0,
+        metavar="L",
+        help="test the central L bases of each sequence that is long enough",
+    )
+    shared.add_outputs(parser, "each sequence's call", summary="the accuracy as JSON")
+
+
+def run(args: argparse.Namespace) -> str:
+    trainer = training_set.trainer(args)
+    shared.check_outputs(args, args.families, args.genome, args.genes, args.folds)
+    examples, left_out = training_set.read_examples(args)
+
+    import numpy as np
+
+    from genesuite.methods import te
+    from genesuite.methods.te.accuracy import accuracy
+    from genesuite.methods.te.examples import labels_of
+    from genesuite.methods.te.folds import jackknife, k_folds
+
+    if args.folds:
+        examples, given = _in_folds(examples, args.folds)
+        names = np.array(given)
+    elif args.jackknife:
+        names = jackknife(examples, args.seed)
+    else:
+        names = k_folds(examples, args.k_folds or 5, args.seed)
+    long = np.flatnonzero([len(example.bases) >= args.fragment for example in examples])
+    if not len(long):
+        raise InputError(f"no sequence has {args.fragment:,} bases; lower --fragment")
+    folds = np.unique(names, return_inverse=True)[1]
+    whole = trainer.train(examples) if args.jackknife and args.method == "paper" else None
+    mapper = shared.mapper(args, "fold")
+    calls = te.cross_validate(trainer, examples, folds, (args.fragment,), whole, mapper)[0]
+    tested, calls, least = [examples[n] for n in long], calls.take(long), shared.threshold(args)
+    scores = accuracy(labels_of(tested), calls, least)
+    report, text = training_set.describe(examples, left_out)
+    report |= {"folds": int(folds.max()) + 1, "fragment": args.fragment or None}
+    shared.write(
+        args,
+        output=lambda: training_set.held_out_table(tested, names[long].tolist(), calls, least),
+        summary=lambda: shared.summary(args, **report, **scores),
+    )
+    return shared.two_lines(text, training_set.verdict(scores))
+
+
+def _in_folds(examples: list["Example"], path: str) -> tuple[list["Example"], list[str]]:
+    from genesuite.io.folds import read_folds
+    from genesuite.io.text import label
+    from genesuite.methods.te import LABELS
+
+    folds = read_folds(path)
+    listed = [example for example in examples if example.name in folds]
+    for kind, name in enumerate(LABELS):
+        if not any(example.label == kind for example in listed):
+            first = next(example.name for example in examples if example.label == kind)
+            raise InputError(f"{label(path)}: lists no {name} sequence, such as {first}; add them")
+    if missing := [example.name for example in examples if example.name not in folds]:
+        warn(f"{label(path)}: left out sequences that it does not list: {some(missing, 3)}")
+    return listed, [folds[example.name] for example in listed]

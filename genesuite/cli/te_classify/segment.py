@@ -1,0 +1,72 @@
+"""Cut a genome into class1, class2, gene and intergenic segments."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from genesuite.cli.te_classify import hits, shared
+
+if TYPE_CHECKING:
+    from genesuite.io.segments import Stretch
+    from genesuite.methods.te.segment import Segment
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("genome", metavar="GENOME", help="FASTA or GenBank; - is standard input")
+    shared.add_model(parser)
+    hits.add_hits(parser)
+    shared.add_outputs(
+        parser,
+        "the segments as GFF3",
+        bed="the segments as BED9",
+        bigwig="each base's probability of being in a transposon, as bigWig",
+        summary="bases by label as JSON",
+    )
+
+
+def run(args: argparse.Namespace) -> str:
+    shared.check_outputs(args, args.genome, shared.model_file(args), *args.hits, *args.gene_hits)
+    model = shared.read_model(args)
+
+    from genesuite.genes.gene import Annotation
+    from genesuite.genes.genetic_code import genetic_code
+    from genesuite.io.bigwig import format_bigwig
+    from genesuite.io.segments import format_segments_bed, format_segments_gff3
+    from genesuite.io.sequences import read_sequences
+    from genesuite.methods import te
+    from genesuite.methods.te.segment import SEGMENT_LABELS
+
+    sequences, matches = read_sequences(args.genome), None
+    if isinstance(model, te.Model) and (args.hits or args.gene_hits):
+        found = hits.read_matches(args, model.families, {s.name: len(s) for s in sequences})
+        matches = [found.get(sequence.name, []) for sequence in sequences]
+    results = te.segment(model, sequences, matches, shared.mapper(args, "window"))
+    genome = [(r.sequence, [_stretch(s, bool(args.hits)) for s in r.segments]) for r in results]
+    bases, added = dict.fromkeys(SEGMENT_LABELS, 0), 0
+    for one in (one for result in results for one in result.segments):
+        bases[one.label] += one.end - one.start
+        added += (one.end - one.start - one.matched) * one.label.startswith("class")
+    beyond = {"transposon_bases_without_hit": added} if args.hits else {}
+    code = genetic_code(model.genetic_code)
+    shared.write(
+        args,
+        output=lambda: format_segments_gff3(genome, shared.PROGRAM),
+        bed=lambda: format_segments_bed(genome),
+        bigwig=lambda: format_bigwig(
+            [Annotation(r.sequence, code, (), coding=r.transposon) for r in results]
+        ),
+        summary=lambda: shared.summary(args, bases=bases, **beyond),
+    )
+    return shared.two_lines(
+        f"read {len(sequences):,} sequence(s), {sum(map(len, sequences)):,} bases",
+        f"bases: {shared.listed(bases)}"
+        + f"; {added:,} transposon bases have no hit" * len(beyond),
+    )
+
+
+def _stretch(segment: "Segment", searched: bool) -> "Stretch":
+    from genesuite.io.segments import Stretch
+
+    notes = {"transposon_probability": f"{segment.transposon:.3f}"}
+    if searched:
+        notes["hit_bases"] = str(segment.matched)
+    return Stretch(segment.start, segment.end, segment.label, segment.probability, notes)

@@ -1,0 +1,163 @@
+"""The options and outputs that te-classify's commands share."""
+
+import argparse
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING
+
+from genesuite.cli.running import map_in_order
+from genesuite.errors import InputError, UsageError, some, warn
+from genesuite.io.outputs import check_paths, write_outputs
+
+if TYPE_CHECKING:
+    from genesuite.methods.te import Calls, Model, PaperModel
+    from genesuite.methods.te.training import Mapper
+
+PROGRAM = "te-classify"
+SPECIES = "fly", "arabidopsis", "worm"
+CALL_COLUMNS = "label", "best", "p_gene", "p_class1", "p_class2", "order", "note"
+
+
+def add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--model",
+        required=True,
+        metavar="MODEL",
+        help=f"a file from train, or {', '.join(SPECIES)}. It must be for your species",
+    )
+    parser.add_argument(
+        "--method",
+        choices=("default", "paper"),
+        help="'paper' is the algorithm of Andrieu et al. (2004) as published; the default is more "
+        "accurate. A model file knows its own",
+    )
+
+
+def add_threshold(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--threshold",
+        type=_probability,
+        metavar="P",
+        help="the probability that a call needs (default: 0.9; 0 for the paper's method)",
+    )
+
+
+def _probability(text: str) -> float:
+    if text.replace(".", "", 1).isdecimal() and float(text) <= 1:
+        return float(text)
+    raise argparse.ArgumentTypeError(f"needs a number from 0 to 1, not {text!r}")
+
+
+def threshold(args: argparse.Namespace) -> float:
+    from genesuite.methods.te.calls import THRESHOLD
+
+    usual = 0.0 if args.method == "paper" else THRESHOLD
+    return usual if args.threshold is None else float(args.threshold)
+
+
+def add_outputs(parser: argparse.ArgumentParser, main: str, **extras: str) -> None:
+    group = parser.add_argument_group("outputs")
+    group.add_argument(
+        "-o", "--output", default="-", metavar="FILE", help=f"{main} (default: standard output)"
+    )
+    for name, text in extras.items():
+        group.add_argument(f"--{name.replace('_', '-')}", metavar="FILE", help=text)
+    parser.set_defaults(outputs=("output", *extras))
+
+
+def check_outputs(args: argparse.Namespace, *inputs: str | None) -> None:
+    paths = [path for name in args.outputs if (path := getattr(args, name)) is not None]
+    check_paths(paths, [path for path in inputs if path is not None])
+
+
+def write(args: argparse.Namespace, **writers: Callable[[], bytes]) -> None:
+    paths = {name: getattr(args, name) for name in args.outputs}
+    write_outputs({path: writers[name]() for name, path in paths.items() if path is not None})
+
+
+def model_file(args: argparse.Namespace) -> str | None:
+    """None for a shipped model. Its name wins over a file's, which ./fly would name."""
+    return None if args.model.lower() in SPECIES else str(args.model)
+
+
+def read_model(args: argparse.Namespace) -> "Model | PaperModel":
+    """Also settles args.method."""
+    from genesuite.io import model as model_files
+    from genesuite.methods import te
+
+    if (path := model_file(args)) is None:
+        model = te.shipped(args.model.lower(), args.method or "default")
+    elif path != "-" and not os.path.exists(path):
+        raise InputError(
+            f"{path}: no such model; give a file from {PROGRAM} train, or {', '.join(SPECIES)}"
+        )
+    else:
+        model = model_files.read_model(path, PROGRAM, te.FORMAT_VERSION, te.from_json)
+    method = "paper" if isinstance(model, te.PaperModel) else "default"
+    if args.method not in (None, method):
+        raise InputError(f"{path}: was trained with --method {method}; leave out --method")
+    args.method = method
+    if method == "paper" and (getattr(args, "hits", None) or getattr(args, "gene_hits", None)):
+        raise UsageError("hits need the default method; the paper's uses composition alone")
+    return model
+
+
+def mapper(args: argparse.Namespace, unit: str) -> "Mapper":
+    return partial(map_in_order, args=args, unit=unit)
+
+
+def call_cells(calls: "Calls", least: float) -> list[tuple[object, ...]]:
+    """The CALL_COLUMNS of each sequence."""
+    from genesuite.methods.te.calls import DOUBTS
+    from genesuite.methods.te.examples import LABELS
+
+    columns = calls.labels(least), calls.best, calls.probabilities.tolist(), calls.doubts
+    return [
+        (
+            label,
+            LABELS[best],
+            *chances,
+            order or "",
+            DOUBTS[doubt] or "unsure" * (label == "unknown"),
+        )
+        for label, best, chances, doubt, order in zip(
+            *columns, calls.order_names(least), strict=True
+        )
+    ]
+
+
+def warn_of_long(names: list[str], calls: "Calls") -> None:
+    from genesuite.methods.te.calls import LONGEST, TOO_LONG
+
+    if long := [name for name, doubt in zip(names, calls.doubts, strict=True) if doubt == TOO_LONG]:
+        warn(
+            f"over {LONGEST:,} bases are too long for one element, so these get no label: "
+            f"{some(long, 3)}; use {PROGRAM} segment for a genome"
+        )
+
+
+def tally(labels: Iterable[str], names: Iterable[str]) -> dict[str, int]:
+    counts = Counter(labels)
+    return {name: counts[name] for name in names}
+
+
+def listed(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items())
+
+
+def two_lines(first: str, second: str) -> str:
+    return f"{PROGRAM}: {first}\n{PROGRAM}: {second}"
+
+
+def summary(args: argparse.Namespace, **content: object) -> bytes:
+    from genesuite.io.summary import format_summary
+
+    names = "method", "genetic_code", "seed", "te_order", "gene_order", "terminal_state"
+    chosen = {name: getattr(args, name) for name in names if getattr(args, name, None) is not None}
+    if "model" in args:
+        chosen["model"] = "file" if model_file(args) else args.model.lower()
+    if "threshold" in args:
+        chosen["threshold"] = threshold(args)
+    return format_summary(PROGRAM, chosen, **content)

@@ -1,0 +1,52 @@
+"""Train a model on a repeat library and a host's genes, and say how accurate it is."""
+
+import argparse
+
+from genesuite.cli.te_classify import shared, training_set
+
+FOLDS, FRAGMENT = 5, 500
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    training_set.add_inputs(parser)
+    shared.add_outputs(
+        parser,
+        "the model as JSON",
+        table="each sequence's held-out call, which shows doubtful labels",
+        summary="counts and cross-validated accuracy as JSON",
+    )
+
+
+def run(args: argparse.Namespace) -> str:
+    trainer = training_set.trainer(args)
+    shared.check_outputs(args, args.families, args.genome, args.genes)
+    examples, left_out = training_set.read_examples(args)
+
+    import numpy as np
+
+    from genesuite.io.model import format_model
+    from genesuite.methods import te
+    from genesuite.methods.te.accuracy import accuracy
+    from genesuite.methods.te.examples import labels_of
+    from genesuite.methods.te.folds import k_folds
+
+    model, folds = trainer.train(examples), k_folds(examples, FOLDS, args.seed)
+    whole, middles = te.cross_validate(
+        trainer, examples, folds, (0, FRAGMENT), model, shared.mapper(args, "fold")
+    )
+    truth, least = labels_of(examples), shared.threshold(args)
+    long = np.flatnonzero([len(example.bases) >= FRAGMENT for example in examples])
+    scores = accuracy(truth, whole, least)
+    report, text = training_set.describe(examples, left_out)
+    report["cross_validation"] = {
+        "whole": scores,
+        f"central_{FRAGMENT}": accuracy(truth[long], middles.take(long), least),
+    }
+    saved = {"training": report, **te.to_json(model)}
+    shared.write(
+        args,
+        output=lambda: format_model(shared.PROGRAM, te.FORMAT_VERSION, saved),
+        table=lambda: training_set.held_out_table(examples, folds.tolist(), whole, least),
+        summary=lambda: shared.summary(args, **report),
+    )
+    return shared.two_lines(text, training_set.verdict(scores))

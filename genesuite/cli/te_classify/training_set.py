@@ -1,0 +1,153 @@
+"""What train and cross-validate share: their options, their examples and their reports."""
+
+import argparse
+from collections import Counter
+from typing import TYPE_CHECKING, Any
+
+from genesuite.cli import options
+from genesuite.cli.te_classify import shared
+from genesuite.errors import InputError, UsageError, warn
+
+if TYPE_CHECKING:
+    from genesuite.methods.te import Calls, Example, Trainer
+
+FEWEST_FAMILIES, FEW_FAMILIES, FEWEST_GENES, MOST_GENES = 3, 10, 20, 2000
+
+
+def add_inputs(parser: argparse.ArgumentParser) -> None:
+    for name, value, text in (
+        ("--families", "LIBRARY", "FASTA with name#Class/Superfamily headers"),
+        ("--genome", "GENOME", "the host's sequences, as FASTA or GenBank"),
+        ("--genes", "ANNOTATION", "their genes, as GFF3, GTF or GenBank"),
+    ):
+        parser.add_argument(name, required=True, metavar=value, help=text)
+    options.add_method(parser, "Andrieu et al. (2004)")
+    parser.add_argument(
+        "--genetic-code", type=int, default=1, metavar="N", help="NCBI table (default: 1)"
+    )
+    parser.add_argument(
+        "--seed", type=options.at_least(0), default=0, metavar="N", help="default: 0"
+    )
+    shared.add_threshold(parser)
+    paper = parser.add_argument_group("for --method paper")
+    for name, usual in ("te", 2), ("gene", 3):
+        text = f"of the Markov chains, 0 to 5 (default: {usual})"
+        paper.add_argument(f"--{name}-order", type=int, choices=range(6), metavar="K", help=text)
+    paper.add_argument(
+        "--terminal-state",
+        action="store_const",
+        const=True,
+        help="give class I the paper's alternative structure, with a state for its two ends",
+    )
+
+
+def trainer(args: argparse.Namespace) -> "Trainer":
+    from genesuite.methods.te import Trainer
+    from genesuite.methods.te.paper import Settings
+
+    names = "te_order", "gene_order", "terminal_state"
+    given = {name: value for name in names if (value := getattr(args, name)) is not None}
+    if given and args.method != "paper":
+        raise UsageError("--te-order, --gene-order and --terminal-state need --method paper")
+    return Trainer(args.method, args.genetic_code, args.seed, Settings(**given))
+
+
+def read_examples(args: argparse.Namespace) -> tuple[list["Example"], dict[str, int]]:
+    """The families and then the genes, with counts of the families that were left out."""
+    families, left_out = _families(args.families)
+    return families + _genes(args), left_out
+
+
+def _families(path: str) -> tuple[list["Example"], dict[str, int]]:
+    from genesuite.genes.sequence import encode
+    from genesuite.io.library import read_library
+    from genesuite.io.text import label
+    from genesuite.methods.te.calls import LONGEST
+    from genesuite.methods.te.examples import LABELS, SHORTEST, Example, known_bases
+
+    examples = []
+    left_out: Counter[str] = Counter()
+    for family in read_library(path):
+        bases = encode(family.sequence.letters)
+        if family.kind not in LABELS:
+            left_out[family.kind] += 1
+        elif not SHORTEST <= known_bases(bases) <= LONGEST:
+            left_out["too_long" if len(bases) > LONGEST else "too_short"] += 1
+        else:
+            kind = LABELS.index(family.kind)
+            examples.append(Example(family.sequence.name, kind, bases, family.order))
+    if not examples:
+        raise InputError(
+            f"{label(path)}: no usable family has a transposon's class; "
+            "write headers as name#Class/Superfamily, such as roo#LTR/Pao"
+        )
+    for kind, name in (1, "class I (LTR, LINE, SINE)"), (2, "class II (DNA, RC)"):
+        count = sum(example.label == kind for example in examples)
+        if count < FEWEST_FAMILIES:
+            raise InputError(
+                f"{label(path)}: has {count} families of {name}, and {FEWEST_FAMILIES} are the "
+                "fewest to train on; add those of a related species"
+            )
+        if count < FEW_FAMILIES:
+            warn(f"{label(path)}: has only {count} families of {name}; many will be missed")
+    return examples, dict(sorted(left_out.items()))
+
+
+def _genes(args: argparse.Namespace) -> list["Example"]:
+    import numpy as np
+
+    from genesuite.io.annotations import read_annotations
+    from genesuite.io.sequences import read_sequences
+    from genesuite.io.text import label
+    from genesuite.methods.te import host_genes
+
+    code, source = options.chosen_code(args.genetic_code), label(args.genes)
+    genes, broken = host_genes(read_annotations(args.genes, code, read_sequences(args.genome)))
+    if broken > len(genes):
+        raise InputError(
+            f"{source}: {broken:,} CDS hold stop codons under genetic code {code.table}; check "
+            "that the genes are for this very assembly, and set --genetic-code"
+        )
+    if broken:
+        warn(f"{source}: left out {broken:,} CDS that hold stop codons")
+    if len(genes) < FEWEST_GENES:
+        raise InputError(
+            f"{source}: has {len(genes)} usable genes, and {FEWEST_GENES} are the fewest to "
+            "train on; give several hundred"
+        )
+    # Which genes a table of folds lists is for it to say.
+    most = len(genes) if getattr(args, "folds", None) else MOST_GENES
+    kept = np.random.default_rng(args.seed).permutation(len(genes))[:most]
+    return [genes[n] for n in sorted(kept)]
+
+
+def describe(examples: list["Example"], left_out: dict[str, int]) -> tuple[dict[str, Any], str]:
+    from genesuite.methods.te import LABELS
+
+    used = shared.tally((LABELS[example.label] for example in examples), LABELS)
+    text = f"used {shared.listed(used)}; left out {shared.listed(left_out) or 'no family'}"
+    return {"used": used, "left_out": left_out}, text
+
+
+def verdict(scores: dict[str, Any]) -> str:
+    f1 = ", ".join(
+        f"{name} {own['f1']:.2f}" for name, own in scores["classes"].items() if own["sequences"]
+    )
+    shares = (scores[key] or 0 for key in ("transposons_called", "genes_called_transposon"))
+    return (
+        "cross-validated macro-F1 {:.2f} ({}); {:.0%} of transposons get a call, "
+        "and {:.1%} of genes are called transposons"
+    ).format(scores["macro_f1"], f1, *shares)
+
+
+def held_out_table(
+    examples: list["Example"], folds: list[object], calls: "Calls", least: float
+) -> bytes:
+    from genesuite.io.table import format_table
+    from genesuite.methods.te import LABELS
+
+    cells = zip(examples, folds, shared.call_cells(calls, least), strict=True)
+    return format_table(
+        ("id", *shared.CALL_COLUMNS, "length", "truth", "fold"),
+        ((e.name, *call, len(e.bases), LABELS[e.label], fold) for e, fold, call in cells),
+    )

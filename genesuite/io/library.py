@@ -1,0 +1,110 @@
+"""Repeat libraries: FASTA with name#Class/Superfamily headers, from RepeatMasker or EDTA."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from genesuite.errors import InputError, some, warn
+from genesuite.genes.sequence import Sequence
+from genesuite.io.fasta import WIDTH
+from genesuite.io.sequences import checked, parse_sequences
+from genesuite.io.text import first_line, label, read_lines, to_bytes
+
+# By the first word of a classification, in lower case: the class, and the order if it is told.
+_TRANSPOSONS: dict[str, tuple[str, str | None]] = {
+    "ltr": ("class1", "LTR"),
+    "line": ("class1", "LINE"),
+    "sine": ("class1", "SINE"),
+    **dict.fromkeys(("retroposon", "retrotransposon", "retro", "nonltr", "non"), ("class1", None)),
+    **dict.fromkeys(("ple", "penelope", "dirs", "classi", "class1"), ("class1", None)),
+    **dict.fromkeys(("trim", "lard"), ("class1", "LTR")),
+    **dict.fromkeys(("dna", "tir", "mite", "dnaauto", "dnanona"), ("class2", "DNA")),
+    **dict.fromkeys(("rc", "helitron"), ("class2", "RC")),
+    **dict.fromkeys(("maverick", "polinton", "crypton", "nontir"), ("class2", None)),
+    **dict.fromkeys(("classii", "class2"), ("class2", None)),
+}
+_UNKNOWN = "", "unknown", "unclassified", "unspecified", "na"
+_LAYOUT = re.compile(r"[\s\d]")
+
+
+@dataclass(frozen=True)
+class Family:
+    sequence: Sequence  # named by the header's first word, up to #
+    classification: str  # what follows the #
+    description: str
+    letters: str  # as given, with their case
+
+    @property
+    def kind(self) -> str:
+        return interpret(self.classification)[0]
+
+    @property
+    def order(self) -> str | None:
+        return interpret(self.classification)[1]
+
+    def relabelled(self, classification: str) -> "Family":
+        return replace(self, classification=classification)
+
+
+def interpret(classification: str) -> tuple[str, str | None]:
+    """The kind (class1, class2, unknown, satellite, rna or other), and a transposon's order."""
+    words = re.split(r"[^a-z0-9]+", classification.lower())
+    if words[0] in _UNKNOWN:
+        return "unknown", None
+    if words[0] in _TRANSPOSONS:
+        kind, order = _TRANSPOSONS[words[0]]
+        if "helitron" in words or "dhh" in words:  # EDTA files them under DNA
+            return "class2", "RC"
+        # Some libraries name the class first and the order second.
+        inner = _TRANSPOSONS.get(words[1], (kind, None)) if len(words) > 1 else (kind, None)
+        return kind, order or (inner[1] if inner[0] == kind else None)
+    if words[0].startswith(("sat", "simple", "low", "cent", "knob", "tandem", "subtelo", "telo")):
+        return "satellite", None
+    return "rna" if words[0].endswith("rna") or words[0] == "rdna" else "other", None
+
+
+def read_library(path: str) -> list[Family]:
+    """Every record in order, also those that are empty or share a name."""
+    lines, source = read_lines(path), label(path)
+    sequences = parse_sequences(lines, source)
+    if not any(map(len, sequences)):
+        checked(sequences, source)
+    texts = [(sequence.name, sequence.letters) for sequence in sequences]
+    if first_line(lines).startswith(">"):
+        records = re.split(r"\n[\ufeff \t]*>", "\n" + "\n".join(lines))[1:]
+        texts = [(head, body) for head, _, body in (r.partition("\n") for r in records)]
+    families = []
+    for sequence, (header, body) in zip(sequences, texts, strict=True):
+        name, _, classification = sequence.name.partition("#")
+        if not name:
+            raise InputError(f"{source}: the header >{sequence.name} has no name before its #")
+        letters = body.replace("\n", "")
+        letters = letters if len(letters) == len(sequence) else _LAYOUT.sub("", letters)
+        description = header.strip().removeprefix(sequence.name).strip()
+        families.append(Family(replace(sequence, name=name), classification, description, letters))
+    if empty := [family.sequence.name for family in families if not len(family.sequence)]:
+        warn(f"{source}: these records are empty: {some(empty)}")
+    return families
+
+
+def read_elements(path: str) -> list[Sequence]:
+    """Sequences whose ids, cut at #, tell them apart."""
+    sequences = [family.sequence for family in read_library(path)]
+    seen = set()
+    for sequence in sequences:
+        if sequence.name in seen:
+            raise InputError(
+                f"{label(path)}: duplicate id {sequence.name}; "
+                "give each record its own id, which ends at the first space or #"
+            )
+        seen.add(sequence.name)
+    return sequences
+
+
+def format_library(families: Iterable[Family]) -> bytes:
+    lines = []
+    for family in families:
+        name = "#".join(filter(None, (family.sequence.name, family.classification)))
+        lines.append(f">{name} {family.description}".rstrip())
+        lines += [family.letters[i : i + WIDTH] for i in range(0, len(family.letters), WIDTH)]
+    return to_bytes(lines)

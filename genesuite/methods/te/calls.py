@@ -1,0 +1,63 @@
+"""Either method's probabilities for a set of sequences, and the labels that they give."""
+
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+
+from genesuite.arrays import Bools, Floats, Ints
+from genesuite.methods.te.examples import CLASS1, GENE, LABELS, ORDERS
+
+THRESHOLD = 0.9
+LONGEST = 50_000  # longer than any transposon
+# Why a sequence cannot be judged, whatever its probabilities.
+DOUBTS = ("", "too_short", "too_long", "tandem_repeat", "unlike_any_class")
+NONE, TOO_SHORT, TOO_LONG, TANDEM, UNLIKE = range(5)
+
+
+@dataclass(frozen=True, eq=False)
+class Calls:
+    probabilities: Floats  # [sequence, class]
+    log_odds: Floats  # [sequence, strand, class]: the HMMs against random bases
+    doubts: Ints
+    orders: Floats  # [sequence, order], given its class; zero where the model cannot tell
+    codes_like_host: Bools
+
+    @classmethod
+    def together(cls, parts: list[Self]) -> Self:
+        return cls(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls)))
+
+    def take(self, places: Ints) -> Self:
+        return type(self)(*(getattr(self, field.name)[places] for field in fields(self)))
+
+    @property
+    def best(self) -> Ints:
+        result: Ints = self.probabilities.argmax(axis=1)
+        return result
+
+    def called(self, threshold: float) -> Bools:
+        result: Bools = (self.probabilities.max(axis=1) >= threshold) & (self.doubts == NONE)
+        return result
+
+    def labels(self, threshold: float) -> list[str]:
+        pairs = zip(self.best, self.called(threshold), strict=True)
+        return [LABELS[best] if called else "unknown" for best, called in pairs]
+
+    def order_names(self, threshold: float) -> list[str | None]:
+        """The order of each called transposon, where that too reaches the threshold."""
+        names = list(ORDERS)
+        own = np.where((self.best == CLASS1)[:, None], *_OF_CLASS) * self.orders
+        sure = (
+            self.called(threshold) & (self.best != GENE) & (own.max(axis=1) >= max(threshold, 0.5))
+        )
+        return [names[n] if ok else None for n, ok in zip(own.argmax(axis=1), sure, strict=True)]
+
+
+_OF_CLASS = [np.array([own == label for own in ORDERS.values()]) for label in (1, 2)]
+
+
+def given_class(orders: Floats) -> Floats:
+    """Scale the orders of each class to sum to one."""
+    totals = sum(own * (orders @ own)[:, None] for own in _OF_CLASS)
+    result: Floats = orders / np.maximum(totals, 1e-300)
+    return result

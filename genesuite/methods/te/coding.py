@@ -1,0 +1,131 @@
+"""The coding parts of an element, intact or decayed, read through its frameshifts."""
+
+import itertools
+from functools import lru_cache
+
+import numpy as np
+
+from genesuite.arrays import Bases, Floats, Ints
+from genesuite.genes.gene import Annotation, Gene, Part, Track, in_order, reading_frame
+from genesuite.genes.genetic_code import GeneticCode, genetic_code
+from genesuite.genes.sequence import Sequence, encode, gaps, runs
+from genesuite.methods.te.chains import ChainHmm
+from genesuite.methods.te.composition import WORD, transposon_chains
+from genesuite.methods.te.default import Model
+from genesuite.methods.te.examples import CLASS1, CLASS2, LABELS, other_strand
+from genesuite.methods.te.paper import PaperModel
+from genesuite.methods.te.scan import OUTSIDE
+from genesuite.methods.te.words import conditional, cycle_frequencies
+
+# Each stage of decay: substitutions and frameshifts for each base.
+DECAY = {"intact": (0.0, 1e-6), "decayed": (0.04, 5e-4), "ancient": (0.12, 3e-3)}
+OPEN, CLOSE = 2e-4, 2e-4
+SHORTEST = 60  # bases in a coding part that is reported
+STOP_REACH = 5  # codons after a coding part in which a stop codon ends it
+
+Choice = tuple[int, str, ChainHmm]  # class, stage of decay, model
+
+
+def find_coding(model: Model | PaperModel, sequence: Sequence, tracks: bool = False) -> Annotation:
+    """Each strand is read by the transposon model that explains it best.
+
+    The paper's method keeps the better strand. The default adds what the other has elsewhere.
+    """
+    code, size, bases = genetic_code(model.genetic_code), len(sequence), encode(sequence.letters)
+    strands = {1: bases, -1: other_strand(bases)}
+    best = {
+        strand: max(((c[2].log_odds(read), c) for c in _choices(model)), key=lambda x: x[0])
+        for strand, read in strands.items()
+    }
+    order = sorted(strands, key=lambda strand: -best[strand][0])
+    genes: list[Gene] = []
+    frames: dict[int, Track] = {}
+    taken, total = np.zeros(size, dtype=bool), np.zeros(size)
+    for strand in order[: 1 if isinstance(model, PaperModel) else 2]:
+        label, stage, hmm = best[strand][1]
+        # What the better strand has claimed is hidden, or its shadow would be called too.
+        read = np.where(taken[::strand], 4, strands[strand]).astype(np.uint8)
+        states, posteriors = hmm.best_states(read), hmm.posteriors(read, np.eye(len(hmm.final), 3))
+        for start, end in zip(*gaps(read), strict=True):
+            states[start:end], posteriors[start:end] = OUTSIDE, 0
+        own = sequence if strand > 0 else sequence.reverse_complement()
+        for gene in _genes(states, posteriors.sum(axis=1), own, read, code):
+            gene = gene.noting(te_class=LABELS[label], **({"decay": stage} if stage else {}))
+            genes.append(gene if strand > 0 else gene.mirrored(size))
+            taken[genes[-1].left : genes[-1].right] = True
+        total = np.maximum(total, posteriors.sum(axis=1)[::strand])
+        frames |= _frame_tracks(posteriors, strand) if tracks else {}
+    coding = Track(np.arange(size + 1), total).rounded(2) if tracks else None
+    return Annotation(sequence, code, in_order(genes), coding=coding, frames=frames)
+
+
+@lru_cache(maxsize=2)
+def _choices(model: Model | PaperModel) -> list[Choice]:
+    if isinstance(model, PaperModel):
+        return [(label, "", model.hmms[label]) for label in (CLASS1, CLASS2)]
+    return [
+        (label, stage, _decayed(transposon_chains(model.counts.of_class(label), 0), *rates))
+        for label in (CLASS1, CLASS2)
+        for stage, rates in DECAY.items()
+    ]
+
+
+def _decayed(chains: Floats, substitutions: float, shifts: float) -> ChainHmm:
+    """The paper's four states, emitting what the chains would after random substitutions."""
+    shares = np.vstack([cycle_frequencies(chains[rows], WORD) for rows in ([0, 1, 2], [OUTSIDE])])
+    change = np.eye(4) * (1 - substitutions * 4 / 3) + substitutions / 3
+    shares = shares.reshape(4, *[4] * WORD)
+    for _ in range(WORD):
+        shares = np.tensordot(shares, change, axes=(1, 0))
+    transitions = np.zeros((4, 4))
+    transitions[:3, :3] = shifts / 2 + np.roll(np.eye(3), 1, axis=1) * (1 - 1.5 * shifts - CLOSE)
+    transitions[:3, 3], transitions[3] = CLOSE, (*[OPEN / 3] * 3, 1 - OPEN)
+    initial = np.array([0.01, 0.01, 0.01, 0.97])
+    return ChainHmm(transitions, conditional(shares.reshape(4, -1)), initial, np.ones(4))
+
+
+def _genes(
+    states: Ints, coding: Floats, sequence: Sequence, bases: Bases, code: GeneticCode
+) -> list[Gene]:
+    genes = []
+    for start, end in zip(*runs(states < 3), strict=True):
+        parts = _whole_codons(states, int(start), int(end))
+        if sum(b - a for a, b in parts) < SHORTEST:
+            continue
+        first, last = parts[-1]
+        ahead = code.translate(sequence.letters[last - 3 : last + 3 * STOP_REACH]).find("*")
+        if ahead >= 0 and (bases[last : last + 3 * ahead] < 4).all():
+            parts[-1] = first, last + 3 * ahead
+        gene = Gene(
+            1,
+            tuple(parts),
+            partial_start=not sequence.letters.startswith("ATG", parts[0][0]),
+            partial_end=code.translate(sequence.cut(parts[-1][1] - 3, parts[-1][1])) != "*",
+            probability=float(coding[start:end].mean()),
+            frameshift="inferred" if len(parts) > 1 else None,
+        )
+        if stops := gene.protein(sequence, code).count("*"):
+            gene = gene.noting(flag="inner_stop", inner_stops=str(stops))
+        genes.append(gene)
+    return genes
+
+
+def _whole_codons(states: Ints, start: int, end: int) -> list[Part]:
+    """A run of coding states, split at its frameshifts and less the codons that they break."""
+    shifts = start + 1 + np.flatnonzero(np.diff(states[start:end]) % 3 != 1)
+    bounds = [start, *shifts.tolist(), end]
+    parts = [
+        (a + int(-states[a] % 3), b - int((states[b - 1] + 1) % 3))
+        for a, b in itertools.pairwise(bounds)
+    ]
+    return [(a, b) for a, b in parts if b > a]
+
+
+def _frame_tracks(posteriors: Floats, strand: int) -> dict[int, Track]:
+    places, size = np.arange(len(posteriors)), len(posteriors)
+    tracks = {}
+    for first in range(3):
+        track = Track(np.arange(size + 1), posteriors[places, (places - first) % 3]).rounded(2)
+        frame = reading_frame(strand, first if strand > 0 else size - first)
+        tracks[frame] = track if strand > 0 else track.mirrored()
+    return tracks

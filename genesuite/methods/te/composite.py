@@ -1,0 +1,184 @@
+"""Composite HMMs over a genome: the classes on both strands, and intergenic DNA between them."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
+
+import numpy as np
+
+from genesuite import hmm
+from genesuite.arrays import Bases, Floats, Ints
+from genesuite.genes.sequence import N
+from genesuite.methods.packaged import packaged
+from genesuite.methods.te import composition as models
+from genesuite.methods.te.chains import ChainHmm
+from genesuite.methods.te.examples import CLASS1, CLASS2, GENE
+from genesuite.methods.te.homology import Match, bridges
+from genesuite.methods.te.paper import PaperModel
+from genesuite.methods.te.repeats import recurrence
+from genesuite.methods.te.scan import Bank
+from genesuite.methods.te.words import conditional, cycle_frequencies, mirror
+
+INTERGENIC = 3
+STEP = 20  # bases that the default gives one label
+TEMPER = 0.6  # multiplies the chains' log odds, which are too sure
+HIT = 0.5  # log odds for each base of a hit, for its class
+BLANK = 0.01  # and for each unknown or tandem base, for intergenic DNA
+FRINGE = 100  # bases over which a diverged element may go on beyond its hit
+PAPER_SWITCH = 1e-6
+
+# The default's states: a model of the bank on each strand, and last the intergenic one.
+_MODELS = np.repeat([models.HOST, models.LTR, models.NON_LTR, models.DNA, models.RC], 2)
+_LABELS = np.append(np.repeat([GENE, CLASS1, CLASS1, CLASS2, CLASS2], 2), INTERGENIC)
+_IS_TE = np.isin(_LABELS, (CLASS1, CLASS2))
+_GRAPH = hmm.Graph.of(np.ndindex(len(_LABELS), len(_LABELS)), *np.ones((2, len(_LABELS))))
+
+
+@dataclass(frozen=True)
+class Weights:
+    """All but the switches are log odds for each base."""
+
+    bias: float = 0.003  # against transposons
+    repeat: float = 0.05  # for them, where words recur in the window
+    switch: float = 1e-2  # the odds of a change of state at each step
+    # With a search, these take over.
+    unmatched: float = 0.01  # against transposons, where there is no hit
+    covered: float = 0.05  # more, times the squared share of likely transposon that has hits
+    bridge: float = 0.05  # for them, between two hits that follow on
+    fringe: float = 0.05  # and beside a diverged hit
+    searched_switch: float = 1e-3
+
+    @classmethod
+    def shipped(cls) -> Self:
+        return cls(**_packaged_weights())
+
+
+@cache
+def _packaged_weights() -> dict[str, float]:
+    return dict(packaged("genesuite.methods.te", "segment.json"))
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """What the default knows of each step of a window."""
+
+    edges: Ints
+    log_odds: Floats  # [step, state]
+    repeated: Floats  # bases, each counted by how surely it is a scattered repeat
+    blank: Floats  # bases that are unknown or in tandem repeats
+    bits: Floats  # [step, class]: of the best hit
+    bridged: Floats  # [step, class]: 1 between hits that follow on
+    fringe: Floats  # [step, class]: from 1 next to a diverged hit, falling with distance
+
+    @classmethod
+    def of(cls, bank: Bank, bases: Bases, matches: list[Match]) -> Self:
+        ends = [end for match in matches for end in match[:2]]
+        edges = np.unique([*range(0, len(bases), STEP), len(bases), *ends])
+        scores = bank.log_odds(bases, edges, apart=False)
+        by_state = scores[:, np.arange(len(_MODELS)) % 2, _MODELS]
+        log_odds = np.column_stack([by_state, scores[..., models.HOST_PLAIN].mean(axis=1)])
+        copies, tandem = recurrence(bases)
+        sizes = np.diff(edges)
+        shares = np.add.reduceat(np.minimum(copies, 2), edges[:-1]) / sizes
+        # Gene families recur too, but there the host's model leads.
+        around = _smoothed(log_odds)
+        lead = around[:, :2].max(axis=1) - around[:, 2:].max(axis=1)
+        repeated = sizes * np.minimum(shares, 1) * np.clip(2 - lead / 2, 0, 1)
+        blank = np.add.reduceat(np.maximum(tandem, bases == N), edges[:-1])
+        return cls(edges, log_odds, repeated, blank, *_hit_tracks(edges, matches))
+
+    def posteriors(self, weights: Weights, searched: bool) -> Floats:
+        """[step, label]. `searched` says that a library was searched, even if nothing hit here."""
+        sizes = np.diff(self.edges)
+        plain = TEMPER * self.log_odds * (1 - self.blank / sizes)[:, None]
+        plain[:, -1] += BLANK * self.blank
+        # A search knows the repeats better, and those that it leaves are mostly not transposons.
+        odds = (not searched) * weights.repeat * self.repeated - weights.bias * sizes
+        support = np.zeros((len(sizes), 4))
+        support[:, :3] = HIT * (self.bits / np.maximum(self.bits.max(axis=1), 1)[:, None]) ** 2
+        hits = sizes[:, None] * support[:, _LABELS]
+        if not searched:
+            return _decoded(plain + np.outer(odds, _IS_TE) + hits, weights.switch)
+        # The more of what looks like transposon the library matches, the more a miss counts.
+        likely = (
+            _decoded(plain + np.outer(odds, _IS_TE), weights.switch)[:, 1:3].sum(axis=1) * sizes
+        )
+        matched = self.bits[:, 1:].any(axis=1)
+        coverage = (likely @ matched + 2000) / (likely.sum() + 4000)
+        odds = -(weights.unmatched + weights.covered * coverage**2) * sizes * ~matched
+        support[:, :3] = weights.bridge * self.bridged + weights.fringe * self.fringe
+        hits += (sizes * ~matched)[:, None] * support[:, _LABELS]
+        return _decoded(plain + np.outer(odds, _IS_TE) + hits, weights.searched_switch)
+
+
+def _hit_tracks(edges: Ints, matches: list[Match]) -> Floats:
+    bits, bridged, fringe = tracks = np.zeros((3, len(edges) - 1, 3))
+    middles = (edges[1:] + edges[:-1]) / 2
+    for match in matches:
+        own = bits[slice(*edges.searchsorted(match[:2])), match.label]
+        np.maximum(own, match.bits, out=own)
+        near = slice(*middles.searchsorted([match.start - 5 * FRINGE, match.end + 5 * FRINGE]))
+        away = np.maximum(np.maximum(match.start - middles[near], middles[near] - match.end), 0)
+        diverged = min((100 - match.identity) / 25, 1)
+        own = fringe[near, match.label]
+        np.maximum(own, diverged * np.exp(-away / FRINGE), out=own)
+    for start, end, label in bridges(matches):
+        bridged[slice(*edges.searchsorted([start, end])), label] = 1
+    return tracks
+
+
+def _smoothed(scores: Floats, reach: int = 10) -> Floats:
+    """Sums over the steps within reach."""
+    totals = np.cumsum(np.pad(scores, ((reach + 1, reach), (0, 0))), axis=0)
+    return totals[2 * reach + 1 :] - totals[: -2 * reach - 1]
+
+
+def _decoded(scores: Floats, switch: float) -> Floats:
+    sides = np.where(_IS_TE, _IS_TE.sum(), (~_IS_TE).sum())
+    moves = np.tile(switch / sides, (len(_LABELS), 1))
+    np.fill_diagonal(moves, 1)
+    odds = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -100))
+    table = odds[:, _GRAPH.target]
+    table *= moves.ravel()
+    table = np.ascontiguousarray(table)
+    states = hmm.posteriors(_GRAPH, table, np.arange(len(table), dtype=np.uint32))
+    by_label: Floats = states @ np.eye(4)[_LABELS]
+    return by_label
+
+
+def paper_composite(model: PaperModel) -> tuple[ChainHmm, Ints]:
+    """One HMM of all the paper's states, with each state's label.
+
+    The intergenic state emits as the genes' introns do, on either strand, as the paper found.
+    """
+    word = max(own.word for own in model.hmms)
+    parts = [(label, h) for label, own in enumerate(model.hmms) for h in (own, mirrored(own))]
+    labels = np.append([label for label, h in parts for _ in h.initial], INTERGENIC)
+    introns = cycle_frequencies(model.hmms[GENE].emissions[3:4], word)
+    emissions = [np.tile(h.emissions, 4 ** (word - h.word)) for _, h in parts]
+    emissions.append(conditional(introns + introns[:, mirror(word)]))
+    transitions = np.zeros((len(labels), len(labels)))
+    gates, first = [len(labels) - 1], 0
+    for _, own in parts:
+        last = first + len(own.initial)
+        transitions[first:last, first:last] = own.transitions
+        gates.append(last - 1)  # its last non-coding state
+        first = last
+    transitions[np.ix_(gates, gates)] += PAPER_SWITCH
+    transitions[-1, -1] = 1
+    transitions /= transitions.sum(axis=1, keepdims=True)
+    ends = np.ones(len(labels))
+    return ChainHmm(transitions, np.vstack(emissions), ends / len(labels), ends), labels
+
+
+def mirrored(model: ChainHmm) -> ChainHmm:
+    """The HMM that emits the other strand of what this one does."""
+    values, vectors = np.linalg.eig(model.transitions.T)
+    usual = np.abs(vectors[:, values.real.argmax()])
+    transitions = model.transitions.T * usual / usual[:, None]
+    shares = [cycle_frequencies(model.emissions[:3], model.word)]
+    # A word's last base on this strand is the first on the other, a few codon positions earlier.
+    shares[0] = np.roll(shares[0], 1 - model.word, axis=0)
+    shares += [cycle_frequencies(chain[None], model.word) for chain in model.emissions[3:]]
+    emissions = conditional(np.vstack(shares)[:, mirror(model.word)])
+    return ChainHmm(transitions, emissions, model.initial, model.final)

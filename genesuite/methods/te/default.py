@@ -1,0 +1,153 @@
+"""The default classifier: counted HMMs under a logistic layer that is fitted on held-out scores."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from genesuite.arrays import Bases, Floats
+from genesuite.methods.te import calls, logistic
+from genesuite.methods.te.composition import Counts
+from genesuite.methods.te.examples import GENE, ORDERS, SHORTEST, Example, chosen, labels_of
+from genesuite.methods.te.features import N_GENERAL, N_KMERS, N_ORDER, Measures
+from genesuite.methods.te.folds import k_folds
+from genesuite.methods.te.scan import Bank
+from genesuite.methods.te.words import stop_words
+
+FOLDS = 5
+GENE_PRIOR = 2 / 3  # the transposon classes share the rest by the square roots of their counts
+FRAGMENT_LENGTHS = 150, 2000
+GENE_FRAGMENTS, FAMILY_FRAGMENTS = 2, 8
+FRAGMENT_WEIGHT, SPLICED_WEIGHT = 1.0, 0.3  # all fragments together, against the whole sequence
+SPREAD, KMER_SPREAD = 0.25, 0.05  # prior standard deviations of the layer's coefficients
+UNLIKE_SHARE = 0.01  # of held-out sequences fall below the likeness that is asked of a call
+TANDEM = 0.7  # a sequence with this share of repeated words is a satellite or a simple repeat
+HOST_CODING = 5.0  # log odds from which a sequence codes like a host gene
+FEWEST_OF_ORDER = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    genetic_code: int
+    families: dict[str, int]  # the class of each family trained on, by which hits are read
+    counts: Counts
+    usual_kmers: Floats
+    class_layer: Floats  # [1 + feature, class]
+    order_layer: Floats  # [1 + feature, order]
+    known_orders: Floats  # 1 for each order of which there were enough families
+    least_likeness: float
+
+    def __post_init__(self) -> None:
+        arrays = self.usual_kmers, self.class_layer, self.order_layer, self.known_orders
+        shapes = (N_KMERS,), (1 + N_GENERAL + N_KMERS, 3), (1 + N_ORDER, 5), (5,)
+        if tuple(array.shape for array in arrays) != shapes:
+            raise ValueError("its layers have the wrong shape")
+
+    @cached_property
+    def bank(self) -> Bank:
+        return self.counts.bank()
+
+    def classify(self, sequences: list[Bases]) -> calls.Calls:
+        found = Measures.of(sequences, self.bank, stop_words(self.genetic_code))
+        scores = logistic.scores_of(found.for_classes(self.usual_kmers), self.class_layer)
+        orders = logistic.softmax(logistic.scores_of(found.for_orders(), self.order_layer))
+        doubts = {
+            calls.TOO_SHORT: found.size < SHORTEST,
+            calls.TOO_LONG: found.size > calls.LONGEST,
+            calls.TANDEM: found.repeated() > TANDEM,
+            calls.UNLIKE: found.likeness() < self.least_likeness,
+        }
+        return calls.Calls(
+            logistic.softmax(scores),
+            found.by_class(),
+            np.select(list(doubts.values()), list(doubts), calls.NONE),
+            calls.given_class(orders) * self.known_orders,
+            found.gene_coding() > HOST_CODING,
+        )
+
+
+class _View(NamedTuple):
+    """An example as a user might give it: whole, spliced or a fragment."""
+
+    example: Example
+    bases: Bases
+    weight: float
+
+
+def train(examples: list[Example], genetic_code: int = 1, seed: int = 0) -> Model:
+    stops, rng = stop_words(genetic_code), np.random.default_rng(seed)
+    fold_of = k_folds(examples, FOLDS, seed)
+    folds = [chosen(examples, fold_of == fold) for fold in np.unique(fold_of)]
+    counts = [Counts.of(fold, stops) for fold in folds]
+    total = reduce(Counts.combined, counts)
+    views: list[_View] = []
+    parts = []
+    for fold, own in zip(folds, counts, strict=True):
+        held_out = [view for example in fold for view in _views(example, rng)]
+        views += held_out
+        parts.append(
+            Measures.of([v.bases for v in held_out], total.combined(own, -1).bank(), stops)
+        )
+    found = Measures(
+        *map(np.concatenate, zip(*((p.log_odds, p.signs, p.words) for p in parts), strict=True))
+    )
+
+    labels = labels_of(view.example for view in views)
+    weights = np.array([view.weight for view in views])
+    usual = np.average(found.kmers(), axis=0, weights=found.size)
+    spreads = np.repeat([SPREAD, KMER_SPREAD], [N_GENERAL, N_KMERS])
+    balanced = weights * _class_weights(examples)[labels]
+    class_layer = logistic.fit(found.for_classes(usual), labels, balanced, spreads, 3)
+    return Model(
+        genetic_code,
+        {example.name: example.label for example in examples if example.label != GENE},
+        total,
+        usual,
+        class_layer,
+        *_order_layer(examples, views, found),
+        float(np.quantile(found.likeness(), UNLIKE_SHARE, weights=balanced, method="inverted_cdf")),
+    )
+
+
+def _views(example: Example, rng: np.random.Generator) -> Iterator[_View]:
+    yield _View(example, example.bases, 1.0)
+    sources = [example.bases] * (GENE_FRAGMENTS if example.label == GENE else FAMILY_FRAGMENTS)
+    weights = [FRAGMENT_WEIGHT / len(sources)] * len(sources)
+    if example.exons:  # or else a transcript's long ORF would mark it as a transposon
+        yield _View(example, example.spliced(), SPLICED_WEIGHT / 2)
+        sources.append(example.spliced())
+        weights.append(SPLICED_WEIGHT / 2)
+    for bases, weight in zip(sources, weights, strict=True):
+        length = int(np.exp(rng.uniform(*np.log(FRAGMENT_LENGTHS))))
+        if length < len(bases):
+            start = rng.integers(len(bases) - length + 1)
+            yield _View(example, bases[start : start + length], weight)
+
+
+def _class_weights(examples: list[Example]) -> Floats:
+    """These fix the prior, so that it does not depend on how many genes were given."""
+    counts = np.maximum(np.bincount(labels_of(examples), minlength=3), 1)
+    prior = np.sqrt(counts) * (1 - GENE_PRIOR) / np.sqrt(counts[1:]).sum()
+    prior[GENE] = GENE_PRIOR
+    weights: Floats = prior * len(examples) / counts
+    return weights
+
+
+def _order_layer(
+    examples: list[Example], views: list[_View], found: Measures
+) -> tuple[Floats, Floats]:
+    names = list(ORDERS)
+    families = np.array([sum(e.order == name for e in examples) for name in names])
+    enough = families >= FEWEST_OF_ORDER
+    # With one order known, the layer could not tell it from those that it has never seen.
+    known = enough & [enough[np.equal(list(ORDERS.values()), c)].sum() > 1 for c in ORDERS.values()]
+    rows = [n for n, view in enumerate(views) if view.example.order]
+    if not rows:
+        return np.zeros((1 + N_ORDER, len(names))), known.astype(float)
+    orders = np.array([names.index(views[n].example.order or "") for n in rows])
+    weights = np.array([views[n].weight for n in rows])
+    spreads = np.full(N_ORDER, 2 * SPREAD)
+    layer = logistic.fit(found.for_orders()[rows], orders, weights, spreads, len(names))
+    return layer, known.astype(float)

@@ -1,0 +1,68 @@
+"""Folds that keep related sequences together, so that none is tested on its near copy."""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from genesuite.arrays import Bases, Ints
+from genesuite.methods.te.examples import GENE, Example, labels_of, other_strand
+from genesuite.methods.te.words import words
+
+WORD, SAMPLING, SHARED = 15, 4, 8  # relatives share 8 of the every fourth word that is sampled
+_PART = re.compile(r"[-_](LTR|I|INT)$", re.IGNORECASE)  # of one element that a library splits
+
+
+def groups(examples: list[Example]) -> Ints:
+    """From the longest down, each joins the group with which it shares most words."""
+    result = np.zeros(len(examples), dtype=np.int64)
+    by_word: dict[int, int] = {}
+    by_name: dict[str, int] = {}
+    sizes: Counter[int] = Counter()
+    # Nested insertions can chain most of a library together, which would leave nothing to train on.
+    largest = max(4, sum(example.label != GENE for example in examples) // 8)
+    for n in sorted(range(len(examples)), key=lambda n: -len(examples[n].bases)):
+        example = examples[n]
+        sample = _sample(example.spliced() if example.exons else example.bases)
+        votes = Counter(map(by_word.get, sample))
+        del votes[None]
+        group, shared = max(votes.items(), key=lambda vote: vote[1], default=(n, 0))
+        if group is None or shared < SHARED or sizes[group] >= largest:
+            group = n
+        if example.label != GENE and _PART.search(example.name):
+            group = by_name.setdefault(_PART.sub("", example.name), group)
+        result[n] = group
+        sizes[group] += 1
+        for word in sample:
+            by_word.setdefault(word, group)
+    return result
+
+
+def _sample(bases: Bases) -> list[int]:
+    either = np.minimum(
+        words(bases, WORD)[WORD - 1 :], words(other_strand(bases), WORD)[: WORD - 2 : -1]
+    )
+    kept = either[(either < 4**WORD) & (either * np.uint32(2654435761) < 2**32 // SAMPLING)]
+    result: list[int] = np.unique(kept).tolist()
+    return result
+
+
+def k_folds(examples: list[Example], k: int, seed: int) -> Ints:
+    """Each group, the largest first, goes to the fold that has least of its class."""
+    group_of, labels = groups(examples), labels_of(examples)
+    members = np.zeros((len(examples), 3), dtype=np.int64)
+    np.add.at(members, (group_of, labels), 1)
+    shuffled = np.random.default_rng(seed).permutation(np.unique(group_of))
+    filled, fold_of = np.zeros((k, 3), dtype=np.int64), np.zeros(len(examples), dtype=np.int64)
+    for group in sorted(shuffled, key=lambda group: -members[group].sum()):
+        fold_of[group] = filled[:, members[group].argmax()].argmin()
+        filled[fold_of[group]] += members[group]
+    return fold_of[group_of]
+
+
+def jackknife(examples: list[Example], seed: int) -> Ints:
+    """As in the paper: the genes are split in two, and each transposon is left out alone."""
+    is_gene = labels_of(examples) == GENE
+    result: Ints = 1 + np.cumsum(~is_gene)
+    result[is_gene] = np.random.default_rng(seed).permutation(int(is_gene.sum())) % 2
+    return result

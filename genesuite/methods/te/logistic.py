@@ -1,0 +1,57 @@
+"""Multinomial logistic regression with a Gaussian prior, by Newton's method."""
+
+import numpy as np
+
+from genesuite.arrays import Floats, Ints
+
+
+def softmax(scores: Floats) -> Floats:
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    result: Floats = odds / odds.sum(axis=-1, keepdims=True)
+    return result
+
+
+def scores_of(features: Floats, coefficients: Floats) -> Floats:
+    scores: Floats = features @ coefficients[1:] + coefficients[0]
+    return scores
+
+
+def fit(features: Floats, labels: Ints, weights: Floats, spreads: Floats, n_labels: int) -> Floats:
+    """[1 + feature, label], the intercepts first.
+
+    `spreads` are the prior standard deviations of each feature's effect, once it is standardised.
+    """
+    mean = np.average(features, axis=0, weights=weights)
+    deviation = np.sqrt(np.average((features - mean) ** 2, axis=0, weights=weights))
+    scale = spreads / np.maximum(deviation, 1e-3)
+    rows = np.column_stack([np.full(len(features), 10.0), (features - mean) * scale])
+    # Scores matter only up to a constant, so work in a basis of the contrasts between labels.
+    basis = np.linalg.eigh(np.eye(n_labels) - 1 / n_labels)[1][:, 1:]
+    truth, size, free = np.eye(n_labels)[labels], rows.shape[1], n_labels - 1
+
+    def loss(values: Floats) -> float:
+        right = softmax(rows @ values @ basis.T)[np.arange(len(rows)), labels]
+        return float((values**2).sum() / 2 - weights @ np.log(right + 1e-300))
+
+    values = np.zeros((size, free))
+    rough = rows.astype(np.float32)  # the curvature only steers; the gradient is exact
+    for _ in range(50):
+        chances = softmax(rows @ values @ basis.T)
+        gradient = rows.T @ (weights[:, None] * (chances - truth) @ basis) + values
+        curvature, means = np.zeros((free, size, free, size)), chances @ basis
+        for a in range(free):
+            for b in range(a + 1):
+                bend = weights * (chances @ (basis[:, a] * basis[:, b]) - means[:, a] * means[:, b])
+                bend = np.where(abs(bend) > 1e-9, bend, 0).astype(np.float32)
+                curvature[a, :, b] = curvature[b, :, a] = rough.T @ (rough * bend[:, None])
+        matrix = curvature.reshape(free * size, -1) + np.eye(free * size)
+        step = np.linalg.solve(matrix, gradient.T.ravel()).reshape(free, size).T
+        if (step * gradient).sum() < 1e-4:
+            break
+        before, rate = loss(values), 1.0
+        while loss(values - rate * step) > before and rate > 1e-6:
+            rate /= 2
+        values = values - rate * step
+    full = values @ basis.T
+    slopes = full[1:] * scale[:, None]
+    return np.vstack([10 * full[0] - mean @ slopes, slopes])

@@ -1,0 +1,111 @@
+"""The forward algorithm for a bank of small gene-like HMMs, side by side in one pass.
+
+Each has the paper's three coding states with their frameshifts, three intron states that keep
+the frame, and a state for all other DNA. Introns begin and end at splice sites.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from genesuite.arrays import Bases, Floats, Ints
+from genesuite.genes.sequence import A, G, N, T
+from genesuite.hmm.jit import kernel
+from genesuite.methods.te.examples import other_strand
+
+INTRON, OUTSIDE = 3, 4  # rows of emissions, after the three codon positions
+OPEN, CLOSE, SHIFT, DONOR, ACCEPTOR, BEGIN_CODING, BEGIN_INTRON = range(7)  # rows of moves
+# The splice-site windows, as bases before and after the junction.
+DONOR_BEFORE, DONOR_AFTER, ACCEPTOR_BEFORE, ACCEPTOR_AFTER = 3, 6, 18, 1
+DONOR_WIDTH = DONOR_BEFORE + DONOR_AFTER
+RESCALE = 48  # bases between rescalings
+
+
+@dataclass(frozen=True, eq=False)
+class Bank:
+    emissions: Floats  # [word, row, model], as odds against 1/4; the last word is the unknown one
+    moves: Floats  # [row, model]
+    splicing: Floats  # [place, base]: odds in the donor window, then in the acceptor window
+
+    def log_odds(self, bases: Bases, cuts: Ints, apart: bool) -> Floats:
+        """[piece, strand, model] for the pieces between cuts, which span all the bases.
+
+        Pieces are scored `apart`, or else each given all that its strand has read before it.
+        """
+        result = np.empty((2, len(cuts) - 1, self.moves.shape[1]))
+        strands = (np.array(bases), cuts), (other_strand(bases), len(bases) - cuts[::-1])
+        for (read, places), out in zip(strands, result, strict=True):
+            scan(read, places, apart, self.emissions, self.moves, self.splicing, out)
+        return np.stack([result[0], result[1, ::-1]], axis=1)
+
+
+@kernel("void(u1[::1], i8[::1], i8, f8[:, :, ::1], f8[:, ::1], f8[:, ::1], f8[:, ::1])")
+def scan(
+    bases: Bases,
+    cuts: Ints,
+    apart: int,
+    emissions: Floats,
+    moves: Floats,
+    splicing: Floats,
+    out: Floats,
+) -> None:
+    n_models, unknown = moves.shape[1], len(emissions) - 1
+    length = 0
+    while 4**length < unknown:
+        length += 1
+    alpha = np.empty((7, n_models))  # codon positions, the intron after each, outside
+    word = known = 0
+    for piece in range(len(cuts) - 1):
+        start, end = cuts[piece], cuts[piece + 1]
+        low, high = (start, end) if apart else (0, len(bases))
+        if apart or piece == 0:
+            known = 0
+            for m in range(n_models):
+                for state in range(3):
+                    alpha[state, m] = moves[BEGIN_CODING, m] / 3
+                    alpha[3 + state, m] = moves[BEGIN_INTRON, m] / 3
+                alpha[6, m] = 1 - moves[BEGIN_CODING, m] - moves[BEGIN_INTRON, m]
+        for m in range(n_models):
+            out[piece, m] = 0.0
+        for block in range(start, end, RESCALE):
+            for t in range(block, min(block + RESCALE, end)):
+                known = 0 if bases[t] == N else known + 1
+                word = (word << 2 | bases[t] & 3) & (unknown - 1)
+                row = word if known >= length else unknown
+                donor = acceptor = 0.0
+                inside = low + DONOR_BEFORE <= t <= high - DONOR_AFTER
+                if inside and (bases[t] == G) & (bases[t + 1] == T):
+                    donor = 1.0
+                    for i in range(DONOR_WIDTH):
+                        donor *= splicing[i, bases[t - DONOR_BEFORE + i]]
+                if t >= low + ACCEPTOR_BEFORE and word >> 2 & 15 == 4 * A + G and known > 2:
+                    acceptor = 1.0
+                    for i in range(ACCEPTOR_BEFORE + ACCEPTOR_AFTER):
+                        acceptor *= splicing[DONOR_WIDTH + i, bases[t - ACCEPTOR_BEFORE + i]]
+                for m in range(n_models):
+                    c0, c1, c2, outside = alpha[0, m], alpha[1, m], alpha[2, m], alpha[6, m]
+                    i0, i1, i2 = alpha[3, m], alpha[4, m], alpha[5, m]
+                    shift, close = moves[SHIFT, m], moves[CLOSE, m]
+                    on = 1 - 2 * shift - close - moves[DONOR, m]
+                    opened, stay = outside * moves[OPEN, m], 1 - moves[ACCEPTOR, m]
+                    enter, leave = donor * moves[DONOR, m], acceptor * moves[ACCEPTOR, m]
+                    to0 = c2 * on + (c0 + c1) * shift + i2 * leave + opened
+                    to1 = c0 * on + (c1 + c2) * shift + i0 * leave
+                    to2 = c1 * on + (c2 + c0) * shift + i1 * leave
+                    alpha[0, m] = to0 * emissions[row, 0, m]
+                    alpha[1, m] = to1 * emissions[row, 1, m]
+                    alpha[2, m] = to2 * emissions[row, 2, m]
+                    intron = emissions[row, INTRON, m]
+                    alpha[3, m] = (i0 * stay + c0 * enter) * intron
+                    alpha[4, m] = (i1 * stay + c1 * enter) * intron
+                    alpha[5, m] = (i2 * stay + c2 * enter) * intron
+                    outside += (c0 + c1 + c2) * close - opened
+                    alpha[6, m] = outside * emissions[row, OUTSIDE, m]
+            for m in range(n_models):
+                total = 0.0
+                for state in range(7):
+                    total += alpha[state, m]
+                out[piece, m] += np.log(total)
+                for state in range(7):
+                    share = alpha[state, m] / total
+                    alpha[state, m] = share if share > 1e-100 else 0.0  # subnormals are slow

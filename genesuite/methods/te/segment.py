@@ -1,0 +1,143 @@
+"""Cutting a genome into transposons, genes and intergenic DNA."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from genesuite.arrays import Bases, Floats, Ints
+from genesuite.genes.gene import Track
+from genesuite.genes.sequence import Sequence, encode, gaps
+from genesuite.methods.te import composite
+from genesuite.methods.te.chains import ChainHmm
+from genesuite.methods.te.default import Model
+from genesuite.methods.te.examples import CLASS1, CLASS2, GENE, LABELS
+from genesuite.methods.te.homology import Match
+from genesuite.methods.te.paper import PaperModel
+from genesuite.methods.te.training import Mapper
+
+SEGMENT_LABELS = (*LABELS, "intergenic")
+WINDOW, MARGIN = 2_500_000, 20_000  # the most that is decoded at once, and its context each side
+
+Decoder = Callable[[Bases, list[Match]], tuple[Ints, Floats]]  # edges, and [step, label]
+
+
+class Segment(NamedTuple):
+    start: int
+    end: int
+    label: str
+    probability: float  # the mean posterior of its label
+    transposon: float  # and of either class
+    matched: int  # bases that a hit to the library covers
+
+
+@dataclass(frozen=True, eq=False)
+class Segmentation:
+    sequence: Sequence
+    segments: list[Segment]  # they tile the sequence, apart from its assembly gaps
+    transposon: Track  # the posterior of either class
+
+
+def segment(
+    model: Model | PaperModel,
+    sequences: list[Sequence],
+    matches: list[list[Match]] | None = None,
+    mapper: Mapper = map,
+    weights: composite.Weights | None = None,
+) -> list[Segmentation]:
+    """`matches` has each sequence's hits, if there was a search. The paper's method takes none."""
+    if isinstance(model, PaperModel):
+        decode: Decoder = partial(_decode_paper, *composite.paper_composite(model))
+    else:
+        searched = any(match.label != GENE for own in matches or [] for match in own)
+        decode = partial(_decode_default, model, weights or composite.Weights.shipped(), searched)
+    windows = [(n, *span) for n, sequence in enumerate(sequences) for span in _spans(len(sequence))]
+
+    def work(window: tuple[int, int, int]) -> tuple[list[Segment], Track]:
+        n, start, end = window
+        return _window(decode, sequences[n], start, end, matches[n] if matches else [])
+
+    parts: list[list[tuple[list[Segment], Track]]] = [[] for _ in sequences]
+    for (n, _, _), part in zip(windows, mapper(work, windows), strict=True):
+        parts[n].append(part)
+    return [_joined(sequence, own) for sequence, own in zip(sequences, parts, strict=True)]
+
+
+def _spans(size: int) -> list[tuple[int, int]]:
+    count = -(-size // WINDOW)
+    return [(size * n // count, size * (n + 1) // count) for n in range(count)]
+
+
+def _decode_default(
+    model: Model, weights: composite.Weights, searched: bool, bases: Bases, matches: list[Match]
+) -> tuple[Ints, Floats]:
+    steps = composite.Steps.of(model.bank, bases, matches)
+    return steps.edges, steps.posteriors(weights, searched)
+
+
+def _decode_paper(
+    model: ChainHmm, labels: Ints, bases: Bases, _: list[Match]
+) -> tuple[Ints, Floats]:
+    return np.arange(len(bases) + 1), model.posteriors(bases, np.eye(4)[labels])
+
+
+def _window(
+    decode: Decoder, sequence: Sequence, start: int, end: int, matches: list[Match]
+) -> tuple[list[Segment], Track]:
+    low, high = max(0, start - MARGIN), min(len(sequence), end + MARGIN)
+    bases = encode(sequence.letters[low:high])
+    near = [
+        match._replace(start=max(match.start, low) - low, end=min(match.end, high) - low)
+        for match in matches
+        if match.start < high and match.end > low
+    ]
+    steps, posteriors = decode(bases, near)
+    gap_starts, gap_ends = gaps(bases)
+    edges = np.unique(
+        np.clip(np.concatenate([steps, gap_starts, gap_ends]), start - low, end - low)
+    )
+    firsts, sizes = edges[:-1], np.diff(edges)
+    posteriors = posteriors[steps.searchsorted(firsts, side="right") - 1]
+    in_gap = gap_starts.searchsorted(firsts, "right") > gap_ends.searchsorted(firsts, "right")
+    posteriors[in_gap] = 0
+    # Transposon or not comes first, so that doubt about the class does not hide an element.
+    transposon = posteriors[:, CLASS1] + posteriors[:, CLASS2]
+    labels = np.where(
+        transposon > 0.5,
+        np.where(posteriors[:, CLASS1] >= posteriors[:, CLASS2], CLASS1, CLASS2),
+        np.where(posteriors[:, GENE] > posteriors[:, -1], GENE, composite.INTERGENIC),
+    )
+    own = posteriors[np.arange(len(labels)), labels]
+    labels[in_gap] = -1
+    matched = np.zeros(len(bases), dtype=bool)
+    for match in near:
+        matched[match.start : match.end] |= match.label != GENE
+    changes = np.flatnonzero(np.diff(labels, prepend=-2))
+    bounds = np.append(firsts[changes], edges[-1]).tolist()
+    means = [np.add.reduceat(x * sizes, changes) / np.diff(bounds) for x in (own, transposon)]
+    segments = [
+        Segment(low + a, low + b, SEGMENT_LABELS[label], p, te, int(matched[a:b].sum()))
+        for a, b, label, p, te in zip(bounds, bounds[1:], labels[changes], *means, strict=False)
+        if label >= 0
+    ]
+    return segments, Track(low + edges, transposon).rounded(2)
+
+
+def _joined(sequence: Sequence, parts: list[tuple[list[Segment], Track]]) -> Segmentation:
+    segments: list[Segment] = []
+    for one in (one for own, _ in parts for one in own):
+        if segments and (segments[-1].end, segments[-1].label) == (one.start, one.label):
+            last = segments.pop()
+            share = (last.end - last.start) / (one.end - last.start)
+            one = one._replace(
+                start=last.start,
+                probability=share * last.probability + (1 - share) * one.probability,
+                transposon=share * last.transposon + (1 - share) * one.transposon,
+                matched=last.matched + one.matched,
+            )
+        segments.append(one)
+    edges = np.concatenate([*(track.edges[:-1] for _, track in parts), [len(sequence)]])
+    values = np.concatenate([track.values for _, track in parts])
+    return Segmentation(sequence, segments, Track(edges, values))

@@ -1,0 +1,111 @@
+"""Cheap signs of an element's structure. All are the same for a sequence and its other strand."""
+
+import numpy as np
+
+from genesuite.arrays import Bases, Bools, Floats, Ints
+from genesuite.genes.sequence import A, C, G, N, T
+from genesuite.hmm.jit import kernel
+
+(
+    KNOWN,  # bases that are not N
+    LONGEST_ORF,
+    ORF_BASES,  # in open frames of LONG_ORF or more, on the strand that has most
+    REPEATED,  # words that came earlier too
+    INVERTED,  # words whose reverse complement came earlier
+    FAR_REPEATED,  # words that came over half the sequence earlier, as in long terminal repeats
+    TIR,  # the score of the best ungapped match between one end and the other, inverted
+    TG_CA,  # the ends of an LTR element
+    TAIL,  # the score of a poly-A tail
+) = range(9)
+N_SIGNS = 9
+LONG_ORF, WORD, END, SLACK = 300, 13, 60, 12
+
+
+def measure(bases: Bases, cuts: Ints, stops: Bools) -> tuple[Floats, Floats]:
+    """[piece, sign], and [piece, word] for the counts of 4-base words."""
+    signs, counts = np.zeros((len(cuts) - 1, N_SIGNS)), np.zeros((len(cuts) - 1, 256))
+    read_frames(bases, cuts, stops.astype(np.uint8), signs, counts)
+    find_repeats(bases, cuts, signs)
+    read_ends(bases, cuts, signs)
+    return signs, counts
+
+
+@kernel("void(u1[::1], i8[::1], u1[::1], f8[:, ::1], f8[:, ::1])")
+def read_frames(bases: Bases, cuts: Ints, stops: Bases, signs: Floats, counts: Floats) -> None:
+    runs, covered = np.zeros((2, 3), dtype=np.int64), np.zeros(2, dtype=np.int64)
+    for piece in range(len(cuts) - 1):
+        covered[:] = 0
+        word = back = known = longest = frame = 0
+        for t in range(cuts[piece], cuts[piece + 1] + 3):  # three more, to close each frame
+            base = bases[t] if t < cuts[piece + 1] else N
+            known = 0 if base == N else known + 1
+            word, back = (word << 2 | base & 3) & 255, back >> 2 | (3 - (base & 3)) << 4
+            signs[piece, KNOWN] += known > 0
+            counts[piece, word] += known >= 4
+            frame = 0 if frame == 2 else frame + 1
+            for strand in range(2):
+                if known < 3 or stops[back if strand else word & 63]:
+                    run = runs[strand, frame]
+                    longest = max(longest, run)
+                    covered[strand] += run if run >= LONG_ORF else 0
+                    runs[strand, frame] = 0
+                else:
+                    runs[strand, frame] += 3
+        signs[piece, LONGEST_ORF], signs[piece, ORF_BASES] = longest, max(covered[0], covered[1])
+
+
+@kernel("void(u1[::1], i8[::1], f8[:, ::1])")
+def find_repeats(bases: Bases, cuts: Ints, signs: Floats) -> None:
+    for piece in range(len(cuts) - 1):
+        start, end = cuts[piece], cuts[piece + 1]
+        bits = 4
+        while 1 << bits < 3 * (end - start) and bits <= 2 * WORD:
+            bits += 1
+        # A hash table of words, each with the strands on which it was seen and its first place.
+        keys, first = np.zeros(1 << bits, dtype=np.int32), np.empty(1 << bits, dtype=np.int32)
+        word = back = known = 0
+        for t in range(start, end):
+            known = 0 if bases[t] == N else known + 1
+            word = (word << 2 | bases[t] & 3) & (4**WORD - 1)
+            back = back >> 2 | (3 - (bases[t] & 3)) << 2 * (WORD - 1)
+            if known < WORD:
+                continue
+            key, strand = min(word, back), 1 if word < back else 2
+            slot = (key * 2654435761 & 0xFFFFFFFF) >> (32 - bits)
+            while keys[slot] and keys[slot] >> 4 != key:
+                slot = (slot + 1) & ((1 << bits) - 1)
+            seen = keys[slot]
+            keys[slot] = seen | key << 4 | strand
+            if not seen:
+                first[slot] = t - start
+            elif seen & strand:
+                signs[piece, REPEATED] += 1
+                if not seen & 4 and 2 * (t - start - first[slot]) > end - start:
+                    signs[piece, FAR_REPEATED] += 1
+                    keys[slot] |= 4
+            else:
+                signs[piece, INVERTED] += 1
+
+
+@kernel("void(u1[::1], i8[::1], f8[:, ::1])")
+def read_ends(bases: Bases, cuts: Ints, signs: Floats) -> None:
+    for piece in range(len(cuts) - 1):
+        first, last = cuts[piece], cuts[piece + 1] - 1
+        reach = min(END, (last + 1 - first) // 2)
+        if reach < 2:
+            continue
+        best = 0.0
+        for shift in range(-SLACK, SLACK + 1):
+            score = 0.0
+            for i in range(reach - abs(shift)):
+                left, right = bases[first + i + max(shift, 0)], bases[last - i - max(-shift, 0)]
+                score = max(0.0, score + (1.0 if left + right == 3 else -1.5))
+                best = max(best, score - 0.05 * i - 0.5 * np.sqrt(abs(shift)))
+        signs[piece, TIR] = best
+        ends = bases[first], bases[first + 1], bases[last - 1], bases[last]
+        signs[piece, TG_CA] = ends == (T, G, C, A)
+        head = tail = 0.0
+        for i in range(reach):
+            head += 1.0 if bases[first + i] == T else -2.0
+            tail += 1.0 if bases[last - i] == A else -2.0
+            signs[piece, TAIL] = max(signs[piece, TAIL], head, tail)

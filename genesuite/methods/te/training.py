@@ -1,0 +1,93 @@
+"""Training, classifying and cross-validating, alike for both methods."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from genesuite.arrays import Bases, Ints
+from genesuite.errors import InputError
+from genesuite.methods.te import default, paper
+from genesuite.methods.te.calls import Calls
+from genesuite.methods.te.default import Model
+from genesuite.methods.te.examples import LABELS, Example, chosen, labels_of
+from genesuite.methods.te.paper import PaperModel
+from genesuite.methods.te.words import stop_words
+
+Mapper = Callable[[Callable[[Any], Any], list[Any]], Iterable[Any]]  # `map`, or one with threads
+BATCH_BASES, BATCH_SEQUENCES = 1_000_000, 2000
+
+
+@dataclass(frozen=True)
+class Trainer:
+    method: str = "default"
+    genetic_code: int = 1
+    seed: int = 0
+    settings: paper.Settings = field(default_factory=paper.Settings)
+
+    def train(self, examples: list[Example]) -> Model | PaperModel:
+        if self.method == "default":
+            return default.train(examples, self.genetic_code, self.seed)
+        stops = stop_words(self.genetic_code)
+        hmms = (paper.train_class(examples, c, self.settings, stops, self.seed) for c in range(3))
+        return PaperModel(self.genetic_code, tuple(hmms))
+
+    def without(
+        self, examples: list[Example], left_out: Ints, whole: Model | PaperModel | None
+    ) -> Model | PaperModel:
+        """Train on the rest. The paper's Baum-Welch may go on from a model of the whole set."""
+        rest = chosen(examples, ~np.isin(np.arange(len(examples)), left_out))
+        if not isinstance(whole, PaperModel):
+            return self.train(rest)
+        hmms, stops = list(whole.hmms), stop_words(self.genetic_code)
+        for c in {examples[n].label for n in left_out}:
+            hmms[c] = paper.train_class(rest, c, self.settings, stops, self.seed, start=hmms[c])
+        return PaperModel(self.genetic_code, tuple(hmms))
+
+
+def classify(model: Model | PaperModel, sequences: list[Bases], mapper: Mapper = map) -> Calls:
+    if not sequences:
+        return model.classify([np.zeros(0, dtype=np.uint8)]).take(np.arange(0))
+    batches: list[list[Bases]] = [[]]
+    size = 0
+    for bases in sequences:
+        if size >= BATCH_BASES or len(batches[-1]) >= BATCH_SEQUENCES:
+            batches.append([])
+            size = 0
+        batches[-1].append(bases)
+        size += len(bases)
+    return Calls.together(list(mapper(model.classify, batches)))
+
+
+def central(bases: Bases, length: int) -> Bases:
+    """The middle of a sequence; all of it if the length is 0 or more than it has."""
+    start = (len(bases) - length) // 2
+    return bases[start : start + length] if length and start >= 0 else bases
+
+
+def cross_validate(
+    trainer: Trainer,
+    examples: list[Example],
+    folds: Ints,
+    lengths: tuple[int, ...] = (0,),
+    whole: Model | PaperModel | None = None,
+    mapper: Mapper = map,
+) -> list[Calls]:
+    """For each fragment length, every example's call by a model trained without its fold."""
+    labels = labels_of(examples)
+    for label, name in enumerate(LABELS):
+        if len(np.unique(folds[labels == label])) < 2:
+            raise InputError(
+                f"all {name} sequences are in one fold, which leaves none to train on; "
+                "spread them over the folds, or add unrelated ones"
+            )
+    members = [np.flatnonzero(folds == fold) for fold in np.unique(folds)]
+
+    def test(left_out: Ints) -> list[Calls]:
+        model = trainer.without(examples, left_out, whole)
+        return [classify(model, [central(examples[n].bases, x) for n in left_out]) for x in lengths]
+
+    back = np.argsort(np.concatenate(members))
+    by_length = zip(*mapper(test, members), strict=True)
+    return [Calls.together(list(parts)).take(back) for parts in by_length]
