@@ -20,18 +20,19 @@ from genesuite.methods.te.logistic import softmax
 PACKAGE = Path(te.__file__).parent
 SEARCHES = ("blastn",), ("diamond",), ("blastn", "diamond"), ("blastn", "diamond", "genes")
 BLOCK = 100_000  # the regions' two folds take turns at this length
+AIMS = {"fly": (0.74, 0.94), "arabidopsis": (0.72, 0.74), "worm": (0.30, 0.70)}  # alone, with hits
 GRIDS = {
     False: {
-        "bias": (0.001, 0.002, 0.003, 0.004, 0.006),
+        "bias": (0.001, 0.002, 0.003, 0.004, 0.005),
         "repeat": (0.03, 0.05, 0.08),
         "switch": (1e-3, 1e-2, 3e-2),
     },
     True: {
-        "unmatched": (0.0, 0.005, 0.01, 0.015, 0.02, 0.03),
-        "covered": (0.0, 0.05, 0.1, 0.2, 0.3),
-        "bridge": (0.0, 0.03, 0.06, 0.1, 0.2),
-        "fringe": (0.0, 0.02, 0.04, 0.08),
-        "searched_switch": (1e-5, 1e-4, 1e-3, 1e-2),
+        "sparse": (0.001, 0.0015, 0.002, 0.003, 0.004),
+        "covered": (0.0, 0.025, 0.05, 0.075, 0.1, 0.15),
+        "bridge": (0.0, 0.06, 0.12),
+        "fringe": (0.0, 0.02, 0.04),
+        "searched_switch": (1e-3, 1e-2, 3e-2, 0.1),
     },
 }
 
@@ -44,7 +45,9 @@ def fit_hit_weights(species: list[Species]) -> Floats:
         for length in 0, 500:
             truth = own.truth[own.long_enough(length)]
             prior = np.log(np.maximum(own.calls(length).probabilities, 1e-6))
-            parts += [(prior, own.evidence(length, s).terms(), truth, balance[truth]) for s in SEARCHES]
+            parts += [
+                (prior, own.evidence(length, s).terms(), truth, balance[truth]) for s in SEARCHES
+            ]
     prior, terms, truth, weights = map(np.concatenate, zip(*parts, strict=True))
 
     def loss(values: Floats) -> float:
@@ -82,17 +85,15 @@ def f1(counts: Floats) -> float:
 
 
 def fit_segment_weights(species: list[Species], folds: list[int]) -> Weights:
-    """Without hits, the best product of F1. With them, the best gain on the least improved."""
+    """The least shortfall from the F1 that is aimed at, and then the best mean."""
 
-    def scores(weights: Weights | None, searched: bool) -> Floats:
-        return np.array([f1(region_counts(s, weights, searched)[folds].sum(0)) for s in species])
+    def value(weights: Weights, searched: bool) -> float:
+        found = np.array([f1(region_counts(s, weights, searched)[folds].sum(0)) for s in species])
+        aims = [AIMS[s.name][searched] for s in species]
+        return float(np.minimum(found - aims, 0).sum() + 0.1 * found.mean())
 
-    def gain(weights: Weights) -> float:
-        gains = 1 - (1 - scores(weights, True)) / (1 - scores(None, True))
-        return float(gains.min() + 0.1 * gains.mean())
-
-    alone = _climb(Weights(), GRIDS[False], lambda weights: scores(weights, False).prod())
-    return _climb(alone, GRIDS[True], gain)
+    alone = _climb(Weights(), GRIDS[False], lambda weights: value(weights, False))
+    return _climb(alone, GRIDS[True], lambda weights: value(weights, True))
 
 
 def _climb(

@@ -110,7 +110,7 @@ class Species:
             every = (match for table in found for match in table.get(str(n), []))
             return [m for m in every if self.folds[int(m.subject.split("_")[1])] != self.folds[n]]
 
-        return Evidence([allowed(n) for n in own])
+        return Evidence([allowed(n) for n in own], list(map(len, queries.values())))
 
     def search(self, kind: str, name: str, queries: dict[str, str]) -> dict[str, list[Match]]:
         """blastn or diamond against the library, or genes: diamond against the host proteins."""

@@ -24,6 +24,10 @@ class Candidate(NamedTuple):
     def span(self) -> Part:
         return self.parts[0][0], max(end for _, end in self.parts)
 
+    def offset(self, place: int) -> int:
+        """How many of its bases lie left of a place on the genome."""
+        return sum(max(0, min(end, place) - start) for start, end in self.parts)
+
     def letters(self) -> str:
         return "".join(self.sequence.cut(start, end) for start, end in self.parts)
 

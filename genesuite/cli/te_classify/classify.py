@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> str:
         sizes = {place.name: place.span[1] - place.span[0] for place in places} | sizes
         found = hits.read_matches(args, model.families, sizes)
         matches = hits.on_candidates(found, places)
-        calls = Evidence(matches).weigh(calls)
+        calls = Evidence(matches, list(map(len, sequences))).weigh(calls)
         best = [max(own, key=lambda match: match.bits, default=None) for own in matches]
         columns["best_hit"] = [match.subject if match else "" for match in best]
         columns["bits"] = [round(match.bits) if match else None for match in best]

@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> str:
             warn(f"ignored the hits of names that several families share: {some(unclear, 3)}")
         matches = [found.get(name, []) if uses[name] == 1 else [] for name in names]
         # A new family has no hit either, and that must not send it to the host genes.
-        calls = Evidence(matches).weigh(calls, absence=False)
+        calls = Evidence(matches, list(map(len, sequences))).weigh(calls, absence=False)
     shared.warn_of_long(names, calls)
     verdicts = sort_library([family.kind for family in families], calls, least)
     pairs = list(zip(families, verdicts, strict=True))

@@ -133,10 +133,9 @@ def on_candidates(found: Matches, candidates: list["Candidate"]) -> list[list["M
         matches = placed.get(home, [])
         first = bisect.bisect_left(matches, left - longest.get(home, 0), key=lambda m: m.start)
         for match in matches[first : bisect.bisect_left(matches, right, key=lambda m: m.start)]:
-            inside = sum(
-                max(0, min(b, match.end) - max(a, match.start)) for a, b in candidate.parts
-            )
-            if inside >= 30:
-                own.append(match._replace(bits=match.bits * inside / (match.end - match.start)))
+            start, end = candidate.offset(match.start), candidate.offset(match.end)
+            share = (end - start) / (match.end - match.start)
+            if end - start >= 30 or share == 1:
+                own.append(match._replace(start=start, end=end, bits=match.bits * share))
         result.append(own)
     return result

@@ -40,7 +40,7 @@ def add_threshold(parser: argparse.ArgumentParser) -> None:
         "--threshold",
         type=_probability,
         metavar="P",
-        help="the probability that a call needs (default: 0.9; 0 for the paper's method)",
+        help="the probability that a call needs (default: 0.8; 0 for the paper's method)",
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from genesuite.arrays import Bools, Floats, Ints
 from genesuite.methods.te.examples import CLASS1, GENE, LABELS, ORDERS
 
-THRESHOLD = 0.9
+THRESHOLD = 0.8
 LONGEST = 50_000  # longer than any transposon
 # Why a sequence cannot be judged, whatever its probabilities.
 DOUBTS = ("", "too_short", "too_long", "tandem_repeat", "unlike_any_class")

@@ -42,11 +42,11 @@ class Weights:
     repeat: float = 0.05  # for them, where words recur in the window
     switch: float = 1e-2  # the odds of a change of state at each step
     # With a search, these take over.
-    unmatched: float = 0.01  # against transposons, where there is no hit
-    covered: float = 0.05  # more, times the squared share of likely transposon that has hits
-    bridge: float = 0.05  # for them, between two hits that follow on
-    fringe: float = 0.05  # and beside a diverged hit
-    searched_switch: float = 1e-3
+    sparse: float = 0.002  # against them where there is no hit, over the share that has one
+    covered: float = 0.075  # and more, times the squared share of likely transposon that has hits
+    bridge: float = 0.06  # for them, between two hits that follow on
+    fringe: float = 0.02  # and beside a diverged hit
+    searched_switch: float = 3e-2
 
     @classmethod
     def shipped(cls) -> Self:
@@ -105,7 +105,8 @@ class Steps:
         )
         matched = self.bits[:, 1:].any(axis=1)
         coverage = (likely @ matched + 2000) / (likely.sum() + 4000)
-        odds = -(weights.unmatched + weights.covered * coverage**2) * sizes * ~matched
+        density = 0.02 + (sizes @ matched + 2000) / (sizes.sum() + 10_000)
+        odds = -(weights.sparse / density + weights.covered * coverage**2) * sizes * ~matched
         support[:, :3] = weights.bridge * self.bridged + weights.fringe * self.fringe
         hits += (sizes * ~matched)[:, None] * support[:, _LABELS]
         return _decoded(plain + np.outer(odds, _IS_TE) + hits, weights.searched_switch)

@@ -27,9 +27,10 @@ KINDS = ("host", "LTR", "non-LTR", "DNA", "RC")  # what is counted apart
 HOST, POOLED1, POOLED2, HOST_PLAIN, PLAIN1, PLAIN2, LTR, NON_LTR, DNA, RC = range(10)
 OF_CLASS = (HOST,), (POOLED1, LTR, NON_LTR), (POOLED2, DNA, RC)
 
-# In the order of the rows in `scan`. Exons and introns average about 200 bases.
+# In the order of the rows in `scan`. Exons and introns average about 200 bases;
+# transposons have no introns.
 GENE_MOVES = 1e-3, 5e-4, 1e-6, 4e-3, 5e-3, 0.5, 0.35
-TRANSPOSON_MOVES = 7e-4, 5e-4, 2e-4, 2e-4, 5e-3, 0.5, 0.02
+TRANSPOSON_MOVES = 7e-4, 5e-4, 2e-4, 0.0, 0.0, 0.5, 0.0
 DECAY = 0.01  # the share of a transposon's coding bases that are random, so that stops may occur
 SPLICE_PLACES = scan.DONOR_WIDTH + scan.ACCEPTOR_BEFORE + scan.ACCEPTOR_AFTER
 
@@ -74,8 +75,6 @@ class Counts:
         pooled = [self.of_class(1), self.of_class(2)]
         kinds = [self.words[k] + LEAN * pooled[k > 2] for k in range(1, 5)]
         transposons = [transposon_chains(counts, DECAY) for counts in pooled + kinds]
-        for chains in transposons:
-            chains[INTRON] = gene[INTRON]
         models = np.array([gene, *transposons[:2], plain, *transposons])
         moves = [GENE_MOVES, *[TRANSPOSON_MOVES] * 2, *[(0.0,) * 7] * 3, *[TRANSPOSON_MOVES] * 4]
         emissions = np.ones((4**WORD + 1, 5, len(models)))

@@ -10,21 +10,23 @@ import numpy as np
 from genesuite.arrays import Bases, Floats
 from genesuite.methods.te import calls, logistic
 from genesuite.methods.te.composition import Counts
-from genesuite.methods.te.examples import GENE, ORDERS, SHORTEST, Example, chosen, labels_of
+from genesuite.methods.te.examples import CLASS1, GENE, ORDERS, SHORTEST, Example, chosen, labels_of
 from genesuite.methods.te.features import N_GENERAL, N_KMERS, N_ORDER, Measures
 from genesuite.methods.te.folds import k_folds
 from genesuite.methods.te.scan import Bank
 from genesuite.methods.te.words import stop_words
 
 FOLDS = 5
-GENE_PRIOR = 2 / 3  # the transposon classes share the rest by the square roots of their counts
+GENE_ODDS = 2, 5  # bounds of the prior odds of a gene, which are half those in the training set
 FRAGMENT_LENGTHS = 150, 2000
-GENE_FRAGMENTS, FAMILY_FRAGMENTS = 2, 8
+GENE_FRAGMENTS, FAMILY_FRAGMENTS = 3, 16
 FRAGMENT_WEIGHT, SPLICED_WEIGHT = 1.0, 0.3  # all fragments together, against the whole sequence
 SPREAD, KMER_SPREAD = 0.25, 0.05  # prior standard deviations of the layer's coefficients
 UNLIKE_SHARE = 0.01  # of held-out sequences fall below the likeness that is asked of a call
 TANDEM = 0.7  # a sequence with this share of repeated words is a satellite or a simple repeat
 HOST_CODING = 5.0  # log odds from which a sequence codes like a host gene
+# Long terminal repeats mean the same in every species, even one with too few to learn from.
+LTR_ODDS = 7.0
 FEWEST_OF_ORDER = 3
 
 
@@ -52,7 +54,9 @@ class Model:
     def classify(self, sequences: list[Bases]) -> calls.Calls:
         found = Measures.of(sequences, self.bank, stop_words(self.genetic_code))
         scores = logistic.scores_of(found.for_classes(self.usual_kmers), self.class_layer)
-        orders = logistic.softmax(logistic.scores_of(found.for_orders(), self.order_layer))
+        orders = logistic.scores_of(found.for_orders(), self.order_layer)
+        scores[found.has_ltrs(), CLASS1] += LTR_ODDS
+        orders[found.has_ltrs(), list(ORDERS).index("LTR")] += LTR_ODDS
         doubts = {
             calls.TOO_SHORT: found.size < SHORTEST,
             calls.TOO_LONG: found.size > calls.LONGEST,
@@ -63,7 +67,7 @@ class Model:
             logistic.softmax(scores),
             found.by_class(),
             np.select(list(doubts.values()), list(doubts), calls.NONE),
-            calls.given_class(orders) * self.known_orders,
+            calls.given_class(logistic.softmax(orders)) * self.known_orders,
             found.gene_coding() > HOST_CODING,
         )
 
@@ -127,11 +131,11 @@ def _views(example: Example, rng: np.random.Generator) -> Iterator[_View]:
 
 
 def _class_weights(examples: list[Example]) -> Floats:
-    """These fix the prior, so that it does not depend on how many genes were given."""
+    """These set the prior. The transposon classes share theirs by the roots of their counts."""
     counts = np.maximum(np.bincount(labels_of(examples), minlength=3), 1)
-    prior = np.sqrt(counts) * (1 - GENE_PRIOR) / np.sqrt(counts[1:]).sum()
-    prior[GENE] = GENE_PRIOR
-    weights: Floats = prior * len(examples) / counts
+    prior = np.sqrt(counts) / np.sqrt(counts[1:]).sum()
+    prior[GENE] = np.clip(counts[GENE] / counts[1:].sum() / 2, *GENE_ODDS)
+    weights: Floats = prior / prior.sum() * len(examples) / counts
     return weights
 
 

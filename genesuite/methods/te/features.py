@@ -61,6 +61,14 @@ class Measures:
     def repeated(self) -> Floats:
         return self.signs[:, structure.REPEATED] / np.maximum(self.size - structure.WORD, 1)
 
+    def has_ltrs(self) -> Bools:
+        """Whether the sequence ends as it begins, and holds few other repeats."""
+        far, overlaps, every = self.signs.T[
+            [structure.FAR_REPEATED, structure.FAR_OVERLAP, structure.REPEATED]
+        ]
+        result: Bools = (far >= 50) & (far * far > 0.4 * overlaps) & (far > 0.4 * every)
+        return result
+
     def kmers(self) -> Floats:
         """Square roots of frequencies, which have about the same noise for all words."""
         both = self.words + self.words[:, mirror(4)]

@@ -48,6 +48,7 @@ def bridges(matches: list[Match]) -> list[tuple[int, int, int]]:
 @dataclass(frozen=True, eq=False)
 class Evidence:
     matches: list[list[Match]]  # by query
+    sizes: list[int]
 
     def best_bits(self) -> Floats:
         """[query, nucleotide or translated search, class]."""
@@ -58,18 +59,29 @@ class Evidence:
                 own[place] = max(own[place], match.bits)
         return bits
 
+    def coverage(self) -> Floats:
+        """The same for the share of the query that the hits cover."""
+        covered = np.zeros((len(self.matches), 2, 3))
+        for own, matches in zip(covered, self.matches, strict=True):
+            reached = np.zeros((2, 3))
+            for match in sorted(matches):
+                place = int(match.translated), match.label
+                own[place] += max(0, match.end - max(match.start, reached[place]))
+                reached[place] = max(reached[place], match.end)
+        shares: Floats = covered / np.maximum(self.sizes, 1)[:, None, None]
+        return shares
+
     def terms(self) -> Floats:
         """[query, class, term], to be weighed and added to the log probabilities."""
-        bits = self.best_bits()
-        strength = np.log1p(np.clip(bits - WEAK_BITS, 0, 1000) / 15)
-        is_gene = np.arange(3) == GENE
+        bits, is_gene = self.best_bits(), np.arange(3) == GENE
+        # A gene may hold a transposon in an intron, so a hit counts by how much it covers.
+        extent = np.sqrt(self.coverage())
+        strength = extent * np.log1p(np.clip(bits - WEAK_BITS, 0, 1000) / 15)
         searched = bits[..., 1:].sum(axis=(0, 2)) > 0  # a kind of search that has a hit was run
-        unmatched = ~bits[..., 1:].any(axis=(1, 2))
+        unmatched = bits[..., 1:].sum(axis=(1, 2)) == 0
         terms = [np.outer(unmatched & searched[kind], is_gene) for kind in range(2)]
-        for own in strength.transpose(1, 0, 2):
-            terms += [np.outer(own[:, 1:].max(axis=1), ~is_gene), own * ~is_gene]
-        terms.append(strength.max(axis=1) * is_gene)
-        return np.stack(terms, axis=-1)
+        terms += [x[:, kind] * ~is_gene for kind in range(2) for x in (extent, strength)]
+        return np.stack([*terms, strength.max(axis=1) * is_gene], axis=-1)
 
     def weigh(self, calls: Calls, absence: bool = True, weights: Floats | None = None) -> Calls:
         """With `absence`, a sequence that the library does not match is likelier to be a gene."""
@@ -78,10 +90,12 @@ class Evidence:
         terms = self.terms()
         terms[..., ABSENCE] *= absence
         shifted = softmax(np.log(np.maximum(calls.probabilities, 1e-6)) + terms @ weights)
-        known = self.best_bits().max(axis=1) >= STRONG_BITS
+        known = (self.best_bits() >= STRONG_BITS) & (self.coverage() >= 0.2)
         return replace(
             calls,
             probabilities=shifted,
-            doubts=np.where(known.any(axis=1) & (calls.doubts == UNLIKE), NONE, calls.doubts),
-            codes_like_host=calls.codes_like_host | known[:, GENE],
+            doubts=np.where(
+                (known.sum(axis=(1, 2)) > 0) & (calls.doubts == UNLIKE), NONE, calls.doubts
+            ),
+            codes_like_host=calls.codes_like_host | known[:, 0, GENE] | known[:, 1, GENE],
         )

@@ -13,11 +13,12 @@ from genesuite.hmm.jit import kernel
     REPEATED,  # words that came earlier too
     INVERTED,  # words whose reverse complement came earlier
     FAR_REPEATED,  # words that came over half the sequence earlier, as in long terminal repeats
+    FAR_OVERLAP,  # their sum of the length that a terminal repeat through them would have
     TIR,  # the score of the best ungapped match between one end and the other, inverted
     TG_CA,  # the ends of an LTR element
     TAIL,  # the score of a poly-A tail
-) = range(9)
-N_SIGNS = 9
+) = range(10)
+N_SIGNS = 10
 LONG_ORF, WORD, END, SLACK = 300, 13, 60, 12
 
 
@@ -82,6 +83,7 @@ def find_repeats(bases: Bases, cuts: Ints, signs: Floats) -> None:
                 signs[piece, REPEATED] += 1
                 if not seen & 4 and 2 * (t - start - first[slot]) > end - start:
                     signs[piece, FAR_REPEATED] += 1
+                    signs[piece, FAR_OVERLAP] += end - t + first[slot]
                     keys[slot] |= 4
             else:
                 signs[piece, INVERTED] += 1
