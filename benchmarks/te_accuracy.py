@@ -6,7 +6,14 @@ import numpy as np
 
 from benchmarks import fit_te, te_regions
 from benchmarks.report import calibration, print_table
-from benchmarks.transposons import LENGTHS, Species, from_command_line, letters, table_rows
+from benchmarks.transposons import (
+    LENGTHS,
+    Species,
+    from_command_line,
+    letters,
+    table_rows,
+    unlabelled,
+)
 from genesuite.arrays import Bases, Bools
 from genesuite.genes.sequence import Sequence, encode
 from genesuite.io.library import read_library
@@ -14,7 +21,7 @@ from genesuite.io.text import read_lines
 from genesuite.methods import te
 from genesuite.methods.te.accuracy import accuracy
 from genesuite.methods.te.calls import THRESHOLD
-from genesuite.methods.te.cleaning import HOST, UNCERTAIN, sort_library
+from genesuite.methods.te.cleaning import HOST, UNCERTAIN
 from genesuite.methods.te.examples import chosen, other_strand
 from genesuite.methods.te.folds import jackknife
 from genesuite.methods.te.training import central
@@ -70,8 +77,7 @@ def cleaning(species: list[Species]) -> None:
             "500 bases": [central(e.bases, 500) for e in own.examples],
         }
         for form, sequences in forms.items():
-            calls = own.held_out(sequences, own.folds)
-            verdicts = sort_library(["unknown"] * len(sequences), calls, THRESHOLD)
+            verdicts = own.verdicts(sequences, own.folds)
             files, gene = np.array([verdict.file for verdict in verdicts]), own.truth == 0
             shares = [
                 (files[x] == file).mean() for x in (gene, ~gene) for file in (HOST, UNCERTAIN)
@@ -104,6 +110,7 @@ def de_novo(species: list[Species]) -> None:
     sequences = [encode(family.sequence.letters) for family in tested]
     genes, gene_folds = chosen(fly.examples, fly.truth == 0), fly.folds[fly.truth == 0]
     parts, gene_parts, members = [], [], [np.flatnonzero(folds == fold) for fold in range(5)]
+    moved = []
     for fold, own in enumerate(members):
         families = [
             te.Example(
@@ -114,25 +121,32 @@ def de_novo(species: list[Species]) -> None:
         ]
         model = te.Trainer().train(families + chosen(genes, gene_folds != fold))
         parts.append(te.classify(model, [sequences[n] for n in own]))
+        moved += [
+            v.file == HOST
+            for v, n in zip(unlabelled(parts[-1], model), own, strict=True)
+            if truth[n]
+        ]
         gene_parts.append(te.classify(model, [g.bases for g in chosen(genes, gene_folds == fold)]))
     results = {
         "own de novo library": (
             te.Calls.together(parts).take(np.argsort(np.concatenate(members))),
             te.Calls.together(gene_parts),
+            moved,
         ),
         "curated library": (
             fly.held_out(sequences, folds),
             fly.held_out([g.bases for g in genes], gene_folds),
+            np.array([v.file == HOST for v in fly.verdicts(sequences, folds)])[truth > 0],
         ),
     }
     rows = []
-    for name, (calls, of_genes) in results.items():
+    for name, (calls, of_genes, moved) in results.items():
         both = np.append(truth, [0] * len(genes))
         scores = accuracy(both, te.Calls.together([calls, of_genes]), THRESHOLD)
-        verdicts = sort_library(["unknown"] * len(truth), calls, THRESHOLD)
-        moved = np.mean([v.file == HOST for v, label in zip(verdicts, truth, strict=True) if label])
         cells = rates(scores, "sensitivity", "calls_right")
-        rows.append((name, scores["macro_f1"], scores["transposons_called"], moved, *cells))
+        rows.append(
+            (name, scores["macro_f1"], scores["transposons_called"], np.mean(moved), *cells)
+        )
     header = "trained on", "macro-F1", "transposons called", "moved to host genes", *te.LABELS
     print_table("De novo fly families; sensitivity/calls right", header, rows)
 
@@ -189,20 +203,18 @@ def _decayed(bases: Bases, coding: Bools, rng: np.random.Generator) -> tuple[Bas
 
 
 def coding(species: list[Species]) -> None:
+    """The default by folds, and the paper's method by its jackknife, as in its Table 6."""
     fly, rng = species[0], np.random.default_rng(0)
     lines = read_lines(str(fly.folder / "families.cds.gff3.gz"))
     annotated = [line.split("\t") for line in lines if "\tCDS\t" in line]
-    terminal = te.Trainer("paper", settings=te.paper.Settings(terminal_state=True))
-    left_out = [np.flatnonzero(fly.folds == fold) for fold in range(5)]
-    models = {
-        "default": fly.fold_models(),
-        "paper": fly.fold_models("paper"),
-        "paper, terminal state": fly.kept(
-            "terminal", lambda: [terminal.without(fly.examples, own, None) for own in left_out]
-        ),
-    }
+    by_fold = fly.fold_models()
+    models = {"default": lambda n: by_fold[fly.folds[n]]}
+    for name, terminal in ("paper", False), ("paper, terminal state", True):
+        trainer = te.Trainer("paper", settings=te.paper.Settings(terminal_state=terminal))
+        whole = trainer.train(fly.examples)
+        models[name] = lambda n, t=trainer, w=whole: t.without(fly.examples, np.array([n]), w)
     counts = {name: np.zeros((2, 2, 4), dtype=int) for name in models}
-    for example, fold in zip(fly.examples, fly.folds, strict=True):
+    for n, example in enumerate(fly.examples):
         truth = np.zeros(len(example.bases), dtype=bool)
         for row in (row for row in annotated if row[0] == example.name):
             truth[int(row[3]) - 1 : int(row[4])] = True
@@ -210,7 +222,9 @@ def coding(species: list[Species]) -> None:
         for form, (bases, real) in enumerate(forms):
             for name, own in models.items():
                 called = np.zeros(len(bases), dtype=bool)
-                for gene in te.find_coding(own[fold], Sequence("x", letters(bases))).genes:
+                for gene in te.find_coding(
+                    own(n), Sequence("x", letters(bases)), example.label
+                ).genes:
                     called[gene.positions(len(bases))] = True
                 counts[name][form, example.label - 1] += np.bincount(2 * real + called, minlength=4)
     rows = [

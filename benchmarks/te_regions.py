@@ -13,9 +13,9 @@ from genesuite.methods import te
 MIN_LENGTHS = 50, 200, 500, 1000, 2000
 
 
-def _genes(species: Species) -> list[tuple[int, int]]:
+def _features(species: Species, kind: str) -> list[tuple[int, int]]:
     lines = read_lines(str(species.folder / "region.genes.gff3.gz"))
-    return [(int(f[3]) - 1, int(f[4])) for x in lines if (f := x.split("\t"))[2:3] == ["gene"]]
+    return [(int(f[3]) - 1, int(f[4])) for x in lines if (f := x.split("\t"))[2:3] == [kind]]
 
 
 def copies(species: list[Species]) -> None:
@@ -29,7 +29,7 @@ def copies(species: list[Species]) -> None:
             for row in own.copies
             if row[3] != "ignore"
         ]
-        for start, end in _genes(own):
+        for start, end in _features(own, "gene"):
             free[start:end] = False
             places.append((start, end, "gene", 0))
         places += [(a, b, "intergenic", 0) for a, b in zip(*runs(free), strict=True)]
@@ -62,7 +62,7 @@ def _cell(counts: Floats) -> str:
 def segments(species: list[Species]) -> None:
     """Each half of the regions' blocks is scored with the weights that the other half chose."""
     by_fold = [fit_te.fit_segment_weights(species, [1 - fold]) for fold in range(2)]
-    rows, added, pairs = [], [], []
+    rows, added, pairs, host = [], [], [], []
     for own in species:
         size, model = len(own.region), te.shipped(own.name)
         hit, folds = np.zeros(size, dtype=bool), np.arange(size) // fit_te.BLOCK % 2
@@ -81,6 +81,18 @@ def segments(species: list[Species]) -> None:
         calls = hit, chances(te.shipped(own.name, "paper")), alone, helped, *shipped
         rows.append((own.name, *(_cell(_counts(own, called > 0.5)) for called in calls)))
         added.append((own.name, *_counts(own, (helped > 0.5) & ~hit)[:2], _counts(own, hit)[0]))
+        genes, cds, said = np.zeros((3, size), dtype=bool)
+        segmented = te.segment(model, [own.region])[0].segments
+        spans = (
+            _features(own, "gene"),
+            _features(own, "CDS"),
+            [s[:2] for s in segmented if s.label == "gene"],
+        )
+        for mask, places in zip((genes, cds, said), spans, strict=True):
+            for start, end in places:
+                mask[start:end] = own.region_truth[start:end] == 0
+        lost = [(called[cds] > 0.5).mean() for called in (alone, helped)]
+        host.append((own.name, said[genes].mean(), genes[said].mean(), *lost))
         sample = np.flatnonzero(own.region_truth != IGNORED)[::200]
         pairs += zip(alone[sample], own.region_truth[sample] > 0, strict=True)
     header = (
@@ -93,6 +105,8 @@ def segments(species: list[Species]) -> None:
     )
     print_table("Transposon bases: sensitivity/precision/F1", ("", *header), rows)
     print_table("Bases added to the hits", ("", "true", "false", "true bases in hits"), added)
+    header = "gene bases found", "right", "CDS called transposon: alone", "with blastn"
+    print_table("Host genes", ("", *header), host)
     edges = [0, 0.1, 0.5, 0.9, 0.99, 1]
     print_table(
         "Posterior without hits", ("", "n", "stated", "transposon"), calibration(pairs, edges)

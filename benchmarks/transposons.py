@@ -23,6 +23,8 @@ from genesuite.genes.sequence import Sequence
 from genesuite.io.sequences import read_sequences
 from genesuite.io.text import read_lines
 from genesuite.methods import te
+from genesuite.methods.te.calls import THRESHOLD
+from genesuite.methods.te.cleaning import Verdict, sort_library
 from genesuite.methods.te.examples import labels_of, other_strand
 from genesuite.methods.te.homology import Evidence, Match
 from genesuite.methods.te.training import central
@@ -41,6 +43,10 @@ def letters(bases: Bases) -> str:
 
 def table_rows(path: Path) -> list[dict[str, str]]:
     return list(csv.DictReader(read_lines(str(path)), delimiter="\t"))
+
+
+def unlabelled(calls: te.Calls, model: te.Model) -> list[Verdict]:
+    return sort_library(["unknown"] * len(calls.doubts), calls, THRESHOLD, model.host_cutoff)
 
 
 @dataclass(frozen=True)
@@ -95,6 +101,12 @@ class Species:
         parts = [te.classify(model, [sequences[n] for n in own]) for model, own in pairs]
         return te.Calls.together(parts).take(np.argsort(np.concatenate(members)))
 
+    def verdicts(self, sequences: list[Bases], folds: Ints) -> list[Verdict]:
+        """What clean does with each sequence, if it is held out and labelled Unknown."""
+        calls, models = self.held_out(sequences, folds), self.fold_models()
+        by_model = [unlabelled(calls, model) for model in models]
+        return [by_model[fold][n] for n, fold in enumerate(folds)]
+
     def calls(self, length: int, method: str = "default", seed: int = 0) -> te.Calls:
         own = self.long_enough(length)
         sequences = [central(self.examples[n].bases, length) for n in own]
@@ -120,12 +132,12 @@ class Species:
             query.write_text("".join(f">{key}\n{text}\n" for key, text in queries.items()))
             Path(f"{stem}.fa").write_text("".join(self._subjects(kind)))
             commands = (
-                [*"makeblastdb -dbtype nucl -in".split(), f"{stem}.fa", "-out", stem],
+                [*["makeblastdb", "-dbtype", "nucl", "-in"], f"{stem}.fa", "-out", stem],
                 [*BLASTN.split(), "-db", stem, "-query", query, "-out", table],
             )
             if kind != "blastn":
                 commands = (
-                    [*"diamond makedb --quiet --in".split(), f"{stem}.fa", "--db", stem],
+                    [*["diamond", "makedb", "--quiet", "--in"], f"{stem}.fa", "--db", stem],
                     [*DIAMOND.split(), "--db", stem, "--query", query, "--out", table],
                 )
             for command in commands:

@@ -87,18 +87,17 @@ def read_library(path: str) -> list[Family]:
     return families
 
 
-def read_elements(path: str) -> list[Sequence]:
-    """Sequences whose ids, cut at #, tell them apart."""
-    sequences = [family.sequence for family in read_library(path)]
-    seen = set()
-    for sequence in sequences:
+def read_elements(path: str) -> list[Family]:
+    """Records whose ids, cut at #, tell them apart."""
+    families, seen = read_library(path), set()
+    for sequence in (family.sequence for family in families):
         if sequence.name in seen:
             raise InputError(
                 f"{label(path)}: duplicate id {sequence.name}; "
                 "give each record its own id, which ends at the first space or #"
             )
         seen.add(sequence.name)
-    return sequences
+    return families
 
 
 def format_library(families: Iterable[Family]) -> bytes:

@@ -83,7 +83,7 @@ def _candidates(args: argparse.Namespace, table: int) -> tuple[dict[str, int], l
         sequences = read_sequences(args.sequences)
         found = read_candidates(args.candidates, sequences, genetic_code(table), args.feature)
     else:
-        sequences = read_elements(args.sequences)
+        sequences = [family.sequence for family in read_elements(args.sequences)]
         found = [
             Candidate(sequence.name, sequence, ((0, len(sequence)),)) for sequence in sequences
         ]

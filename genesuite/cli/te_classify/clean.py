@@ -47,10 +47,9 @@ def run(args: argparse.Namespace) -> str:
         if unclear := [name for name in found if uses[name] > 1]:
             warn(f"ignored the hits of names that several families share: {some(unclear, 3)}")
         matches = [found.get(name, []) if uses[name] == 1 else [] for name in names]
-        # A new family has no hit either, and that must not send it to the host genes.
-        calls = Evidence(matches, list(map(len, sequences))).weigh(calls, absence=False)
+        calls = Evidence(matches, list(map(len, sequences))).weigh(calls)
     shared.warn_of_long(names, calls)
-    verdicts = sort_library([family.kind for family in families], calls, least)
+    verdicts = sort_library([family.kind for family in families], calls, least, model.host_cutoff)
     pairs = list(zip(families, verdicts, strict=True))
 
     def fasta(file: str) -> bytes:

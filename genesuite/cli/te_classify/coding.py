@@ -27,7 +27,9 @@ def run(args: argparse.Namespace) -> str:
     from genesuite.methods import te
     from genesuite.methods.te import calls
 
-    elements = [replace(s, circular=False) for s in read_elements(args.elements) if len(s)]
+    families = [family for family in read_elements(args.elements) if len(family.sequence)]
+    elements = [replace(family.sequence, circular=False) for family in families]
+    classes = {f.sequence.name: te.LABELS.index(f.kind) for f in families if f.kind in te.LABELS}
     advice = f"use {shared.PROGRAM} segment to find the elements of a genome"
     if long := [element.name for element in elements if len(element) > LONGEST]:
         raise InputError(f"{label(args.elements)}: {long[0]} is far too long; {advice}")
@@ -37,7 +39,9 @@ def run(args: argparse.Namespace) -> str:
         )
     tracks = bool(args.bigwig or args.plot)
     annotations = map_in_order(
-        lambda element: gene_outputs.only_needed(te.find_coding(model, element, tracks), args),
+        lambda x: gene_outputs.only_needed(
+            te.find_coding(model, x, classes.get(x.name), tracks), args
+        ),
         elements,
         args,
         "element",

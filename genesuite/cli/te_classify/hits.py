@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from genesuite.methods.te.homology import Match
 
 Matches = dict[str, list["Match"]]
+_SUFFIX = re.compile(r"#.*|_g\d+(_frameshift)?$")  # a class, or what `coding` adds to a name
 
 
 def add_hits(parser: argparse.ArgumentParser) -> None:
@@ -76,7 +77,7 @@ def _table(
             continue
         classed = True
         # A library searched against itself would only confirm its own labels.
-        itself = families is not None and hit.subject.name.partition("#")[0] == name
+        itself = families is not None and _SUFFIX.sub("", hit.subject.name) == name
         if kind is not None and hit.evalue <= MOST_EVALUE and not itself:
             yield name, _match(hit, kind)
     if strangers and not placed:

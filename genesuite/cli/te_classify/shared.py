@@ -110,21 +110,12 @@ def mapper(args: argparse.Namespace, unit: str) -> "Mapper":
 
 def call_cells(calls: "Calls", least: float) -> list[tuple[object, ...]]:
     """The CALL_COLUMNS of each sequence."""
-    from genesuite.methods.te.calls import DOUBTS
     from genesuite.methods.te.examples import LABELS
 
-    columns = calls.labels(least), calls.best, calls.probabilities.tolist(), calls.doubts
+    columns = calls.best, calls.probabilities.tolist(), calls.order_names(least), calls.notes(least)
     return [
-        (
-            label,
-            LABELS[best],
-            *chances,
-            order or "",
-            DOUBTS[doubt] or "unsure" * (label == "unknown"),
-        )
-        for label, best, chances, doubt, order in zip(
-            *columns, calls.order_names(least), strict=True
-        )
+        (label, LABELS[best], *chances, order or "", note)
+        for label, best, chances, order, note in zip(calls.labels(least), *columns, strict=True)
     ]
 
 

@@ -36,8 +36,16 @@ class Calls:
         return result
 
     def called(self, threshold: float) -> Bools:
-        result: Bools = (self.probabilities.max(axis=1) >= threshold) & (self.doubts == NONE)
-        return result
+        return np.array([not note for note in self.notes(threshold)], dtype=bool)
+
+    def notes(self, threshold: float) -> list[str]:
+        """Why each sequence gets no label. Host DNA that does not code may be no gene at all."""
+        unsure = self.probabilities.max(axis=1) < threshold
+        plain = (self.best == GENE) & ~self.codes_like_host
+        return [
+            DOUBTS[doubt] or ("unsure" if low else "host_like_but_not_coding" if noncoding else "")
+            for doubt, low, noncoding in zip(self.doubts, unsure, plain, strict=True)
+        ]
 
     def labels(self, threshold: float) -> list[str]:
         pairs = zip(self.best, self.called(threshold), strict=True)

@@ -19,10 +19,13 @@ class Verdict(NamedTuple):
     disagrees: bool = False  # with the label that the library gives
 
 
-def sort_library(given: list[str], calls: Calls, threshold: float) -> list[Verdict]:
-    """`given` says what each header claims: class1, class2, unknown or another kind of repeat."""
+def sort_library(given: list[str], calls: Calls, threshold: float, cutoff: float) -> list[Verdict]:
+    """`given` says what each header claims: class1, class2, unknown or another kind of repeat.
+
+    A host gene needs the probability `cutoff` as well as the threshold.
+    """
     labels, orders = calls.labels(threshold), calls.order_names(threshold)
-    verdicts = []
+    notes, verdicts = calls.notes(threshold), []
     for n, (claim, label) in enumerate(zip(given, labels, strict=True)):
         curated = claim in LABELS
         gene = float(calls.probabilities[n, GENE])
@@ -30,13 +33,14 @@ def sort_library(given: list[str], calls: Calls, threshold: float) -> list[Verdi
             verdict = Verdict(KEPT, "not_a_transposon_label")
         elif calls.doubts[n]:
             verdict = Verdict(KEPT, DOUBTS[calls.doubts[n]])
-        elif label == "gene":
-            verdict = _gene_verdict(gene, bool(calls.codes_like_host[n]), curated, threshold)
+        elif label == "gene" and gene >= cutoff:
+            verdict = Verdict(HOST, "host_gene", disagrees=curated)
+        elif label == "gene" or (gene >= 0.5 and not curated):
+            reason = "may_be_gene" if calls.codes_like_host[n] else "host_like_but_not_coding"
+            verdict = Verdict(UNCERTAIN, reason, disagrees=curated)
         elif curated:
-            reason = {claim: "agrees", "unknown": "unsure"}.get(label, "other_class")
+            reason = {claim: "agrees", "unknown": notes[n]}.get(label, "other_class")
             verdict = Verdict(KEPT, reason, disagrees=reason == "other_class")
-        elif gene >= 0.5:
-            verdict = Verdict(UNCERTAIN, "may_be_gene")
         elif label == "unknown":
             verdict = Verdict(KEPT, "unsure")
         # DNA is also the name of class II as a whole. Class I has no such name.
@@ -46,15 +50,3 @@ def sort_library(given: list[str], calls: Calls, threshold: float) -> list[Verdi
             verdict = Verdict(KEPT, "class1_of_unsure_order")
         verdicts.append(verdict)
     return verdicts
-
-
-def _gene_verdict(probability: float, codes: bool, curated: bool, threshold: float) -> Verdict:
-    """Introns and non-coding transposons look alike, so only what codes is moved."""
-    if not codes:
-        return Verdict(UNCERTAIN, "like_host_but_not_coding", disagrees=curated)
-    if 1 - probability > (1 - threshold) * HOST_DOUBT:
-        return Verdict(UNCERTAIN, "may_be_gene", disagrees=curated)
-    return Verdict(HOST, "host_gene", disagrees=curated)
-
-
-HOST_DOUBT = 0.3

@@ -12,31 +12,37 @@ from genesuite.genes.sequence import Sequence, encode, gaps, runs
 from genesuite.methods.te.chains import ChainHmm
 from genesuite.methods.te.composition import WORD, transposon_chains
 from genesuite.methods.te.default import Model
-from genesuite.methods.te.examples import CLASS1, CLASS2, LABELS, other_strand
+from genesuite.methods.te.examples import CLASS1, CLASS2, LABELS, known_bases, other_strand
 from genesuite.methods.te.paper import PaperModel
 from genesuite.methods.te.scan import OUTSIDE
-from genesuite.methods.te.words import conditional, cycle_frequencies
+from genesuite.methods.te.words import conditional, cycle_frequencies, stop_words, words
 
-# Each stage of decay: substitutions and frameshifts for each base.
-DECAY = {"intact": (0.0, 1e-6), "decayed": (0.04, 5e-4), "ancient": (0.12, 3e-3)}
-OPEN, CLOSE = 2e-4, 2e-4
+# Each stage of decay: substitutions, frameshifts and new coding parts for each base.
+DECAY = {"intact": (0.0, 1e-7, 1e-6), "decayed": (0.08, 4e-3, 1e-3)}
+HANDICAP = 0.012  # log odds for each base, as blurred chains suit an intact but unusual element too
+CLOSE, READ_THROUGH = 2e-4, 2e-5
 SHORTEST = 60  # bases in a coding part that is reported
-STOP_REACH = 5  # codons after a coding part in which a stop codon ends it
+# Codons after a coding part in which a stop codon ends it. An intact frame runs on to its stop.
+STOP_REACH = {"intact": 100, "decayed": 5, "": 5}
 
 Choice = tuple[int, str, ChainHmm]  # class, stage of decay, model
 
 
-def find_coding(model: Model | PaperModel, sequence: Sequence, tracks: bool = False) -> Annotation:
-    """Each strand is read by the transposon model that explains it best.
+def find_coding(
+    model: Model | PaperModel, sequence: Sequence, label: int | None = None, tracks: bool = False
+) -> Annotation:
+    """Each strand is read by the model that explains it best, of the class if that is given.
 
     The paper's method keeps the better strand. The default adds what the other has elsewhere.
     """
     code, size, bases = genetic_code(model.genetic_code), len(sequence), encode(sequence.letters)
     strands = {1: bases, -1: other_strand(bases)}
-    best = {
-        strand: max(((c[2].log_odds(read), c) for c in _choices(model)), key=lambda x: x[0])
-        for strand, read in strands.items()
-    }
+    choices = [choice for choice in _choices(model) if label in (None, choice[0])]
+    best = {}
+    for strand, read in strands.items():
+        handicap = HANDICAP * known_bases(read)
+        scores = [hmm.log_odds(read) - handicap * (stage == "decayed") for _, stage, hmm in choices]
+        best[strand] = max(scores), choices[int(np.argmax(scores))]
     order = sorted(strands, key=lambda strand: -best[strand][0])
     genes: list[Gene] = []
     frames: dict[int, Track] = {}
@@ -49,7 +55,7 @@ def find_coding(model: Model | PaperModel, sequence: Sequence, tracks: bool = Fa
         for start, end in zip(*gaps(read), strict=True):
             states[start:end], posteriors[start:end] = OUTSIDE, 0
         own = sequence if strand > 0 else sequence.reverse_complement()
-        for gene in _genes(states, posteriors.sum(axis=1), own, read, code):
+        for gene in _genes(states, posteriors.sum(axis=1), own, read, code, STOP_REACH[stage]):
             gene = gene.noting(te_class=LABELS[label], **({"decay": stage} if stage else {}))
             genes.append(gene if strand > 0 else gene.mirrored(size))
             taken[genes[-1].left : genes[-1].right] = True
@@ -64,13 +70,20 @@ def _choices(model: Model | PaperModel) -> list[Choice]:
     if isinstance(model, PaperModel):
         return [(label, "", model.hmms[label]) for label in (CLASS1, CLASS2)]
     return [
-        (label, stage, _decayed(transposon_chains(model.counts.of_class(label), 0), *rates))
+        (label, stage, _decayed(_without_stops(model, label), *rates))
         for label in (CLASS1, CLASS2)
         for stage, rates in DECAY.items()
     ]
 
 
-def _decayed(chains: Floats, substitutions: float, shifts: float) -> ChainHmm:
+def _without_stops(model: Model, label: int) -> Floats:
+    """The counts include each ORF's last codon, which is no reason to read through a stop."""
+    chains = transposon_chains(model.counts.of_class(label), 0)
+    chains[2, np.tile(stop_words(model.genetic_code), 4 ** (WORD - 3))] = READ_THROUGH
+    return conditional(chains)
+
+
+def _decayed(chains: Floats, substitutions: float, shifts: float, opens: float) -> ChainHmm:
     """The paper's four states, emitting what the chains would after random substitutions."""
     shares = np.vstack([cycle_frequencies(chains[rows], WORD) for rows in ([0, 1, 2], [OUTSIDE])])
     change = np.eye(4) * (1 - substitutions * 4 / 3) + substitutions / 3
@@ -79,21 +92,23 @@ def _decayed(chains: Floats, substitutions: float, shifts: float) -> ChainHmm:
         shares = np.tensordot(shares, change, axes=(1, 0))
     transitions = np.zeros((4, 4))
     transitions[:3, :3] = shifts / 2 + np.roll(np.eye(3), 1, axis=1) * (1 - 1.5 * shifts - CLOSE)
-    transitions[:3, 3], transitions[3] = CLOSE, (*[OPEN / 3] * 3, 1 - OPEN)
+    transitions[:3, 3], transitions[3] = CLOSE, (*[opens / 3] * 3, 1 - opens)
     initial = np.array([0.01, 0.01, 0.01, 0.97])
     return ChainHmm(transitions, conditional(shares.reshape(4, -1)), initial, np.ones(4))
 
 
 def _genes(
-    states: Ints, coding: Floats, sequence: Sequence, bases: Bases, code: GeneticCode
+    states: Ints, coding: Floats, sequence: Sequence, bases: Bases, code: GeneticCode, reach: int
 ) -> list[Gene]:
     genes = []
     for start, end in zip(*runs(states < 3), strict=True):
         parts = _whole_codons(states, int(start), int(end))
-        if sum(b - a for a, b in parts) < SHORTEST:
+        # Simple repeats have no stop codons either.
+        varied = len(np.unique(words(bases[start:end], 12))) > 0.3 * (end - start)
+        if sum(b - a for a, b in parts) < SHORTEST or not varied:
             continue
         first, last = parts[-1]
-        ahead = code.translate(sequence.letters[last - 3 : last + 3 * STOP_REACH]).find("*")
+        ahead = code.translate(sequence.letters[last - 3 : last + 3 * reach]).find("*")
         if ahead >= 0 and (bases[last : last + 3 * ahead] < 4).all():
             parts[-1] = first, last + 3 * ahead
         gene = Gene(

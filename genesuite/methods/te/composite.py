@@ -1,7 +1,6 @@
 """Composite HMMs over a genome: the classes on both strands, and intergenic DNA between them."""
 
 from dataclasses import dataclass
-from functools import cache
 from typing import Self
 
 import numpy as np
@@ -24,19 +23,20 @@ STEP = 20  # bases that the default gives one label
 TEMPER = 0.6  # multiplies the chains' log odds, which are too sure
 HIT = 0.5  # log odds for each base of a hit, for its class
 BLANK = 0.01  # and for each unknown or tandem base, for intergenic DNA
-FRINGE = 100  # bases over which a diverged element may go on beyond its hit
+GENE_COST = 0.004  # against a gene, whose model would otherwise take intergenic DNA too
 PAPER_SWITCH = 1e-6
 
 # The default's states: a model of the bank on each strand, and last the intergenic one.
 _MODELS = np.repeat([models.HOST, models.LTR, models.NON_LTR, models.DNA, models.RC], 2)
 _LABELS = np.append(np.repeat([GENE, CLASS1, CLASS1, CLASS2, CLASS2], 2), INTERGENIC)
 _IS_TE = np.isin(_LABELS, (CLASS1, CLASS2))
-_GRAPH = hmm.Graph.of(np.ndindex(len(_LABELS), len(_LABELS)), *np.ones((2, len(_LABELS))))
+_ENDS = np.where(_LABELS == INTERGENIC, 1, np.where(_IS_TE, 0.1, 0.3))  # decides tiny contigs
+_GRAPH = hmm.Graph.of(np.ndindex(len(_LABELS), len(_LABELS)), _ENDS, _ENDS)
 
 
 @dataclass(frozen=True)
 class Weights:
-    """All but the switches are log odds for each base."""
+    """All but the switches are log odds for each base. Fitting starts from these values."""
 
     bias: float = 0.003  # against transposons
     repeat: float = 0.05  # for them, where words recur in the window
@@ -45,17 +45,11 @@ class Weights:
     sparse: float = 0.002  # against them where there is no hit, over the share that has one
     covered: float = 0.075  # and more, times the squared share of likely transposon that has hits
     bridge: float = 0.06  # for them, between two hits that follow on
-    fringe: float = 0.02  # and beside a diverged hit
     searched_switch: float = 3e-2
 
     @classmethod
     def shipped(cls) -> Self:
-        return cls(**_packaged_weights())
-
-
-@cache
-def _packaged_weights() -> dict[str, float]:
-    return dict(packaged("genesuite.methods.te", "segment.json"))
+        return cls(**packaged("genesuite.methods.te", "segment.json"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +62,6 @@ class Steps:
     blank: Floats  # bases that are unknown or in tandem repeats
     bits: Floats  # [step, class]: of the best hit
     bridged: Floats  # [step, class]: 1 between hits that follow on
-    fringe: Floats  # [step, class]: from 1 next to a diverged hit, falling with distance
 
     @classmethod
     def of(cls, bank: Bank, bases: Bases, matches: list[Match]) -> Self:
@@ -92,6 +85,7 @@ class Steps:
         sizes = np.diff(self.edges)
         plain = TEMPER * self.log_odds * (1 - self.blank / sizes)[:, None]
         plain[:, -1] += BLANK * self.blank
+        plain[:, :2] -= GENE_COST * sizes[:, None]
         # A search knows the repeats better, and those that it leaves are mostly not transposons.
         odds = (not searched) * weights.repeat * self.repeated - weights.bias * sizes
         support = np.zeros((len(sizes), 4))
@@ -107,22 +101,16 @@ class Steps:
         coverage = (likely @ matched + 2000) / (likely.sum() + 4000)
         density = 0.02 + (sizes @ matched + 2000) / (sizes.sum() + 10_000)
         odds = -(weights.sparse / density + weights.covered * coverage**2) * sizes * ~matched
-        support[:, :3] = weights.bridge * self.bridged + weights.fringe * self.fringe
+        support[:, :3] = weights.bridge * self.bridged
         hits += (sizes * ~matched)[:, None] * support[:, _LABELS]
         return _decoded(plain + np.outer(odds, _IS_TE) + hits, weights.searched_switch)
 
 
 def _hit_tracks(edges: Ints, matches: list[Match]) -> Floats:
-    bits, bridged, fringe = tracks = np.zeros((3, len(edges) - 1, 3))
-    middles = (edges[1:] + edges[:-1]) / 2
+    bits, bridged = tracks = np.zeros((2, len(edges) - 1, 3))
     for match in matches:
         own = bits[slice(*edges.searchsorted(match[:2])), match.label]
         np.maximum(own, match.bits, out=own)
-        near = slice(*middles.searchsorted([match.start - 5 * FRINGE, match.end + 5 * FRINGE]))
-        away = np.maximum(np.maximum(match.start - middles[near], middles[near] - match.end), 0)
-        diverged = min((100 - match.identity) / 25, 1)
-        own = fringe[near, match.label]
-        np.maximum(own, diverged * np.exp(-away / FRINGE), out=own)
     for start, end, label in bridges(matches):
         bridged[slice(*edges.searchsorted([start, end])), label] = 1
     return tracks

@@ -10,7 +10,7 @@ import numpy as np
 from genesuite.arrays import Bases, Floats
 from genesuite.methods.te import calls, logistic
 from genesuite.methods.te.composition import Counts
-from genesuite.methods.te.examples import CLASS1, GENE, ORDERS, SHORTEST, Example, chosen, labels_of
+from genesuite.methods.te.examples import CLASS1, GENE, ORDERS, Example, chosen, labels_of
 from genesuite.methods.te.features import N_GENERAL, N_KMERS, N_ORDER, Measures
 from genesuite.methods.te.folds import k_folds
 from genesuite.methods.te.scan import Bank
@@ -23,8 +23,10 @@ GENE_FRAGMENTS, FAMILY_FRAGMENTS = 3, 16
 FRAGMENT_WEIGHT, SPLICED_WEIGHT = 1.0, 0.3  # all fragments together, against the whole sequence
 SPREAD, KMER_SPREAD = 0.25, 0.05  # prior standard deviations of the layer's coefficients
 UNLIKE_SHARE = 0.01  # of held-out sequences fall below the likeness that is asked of a call
+SHORTEST_CALL = 100  # known bases; the layer has seen hardly anything shorter
 TANDEM = 0.7  # a sequence with this share of repeated words is a satellite or a simple repeat
 HOST_CODING = 5.0  # log odds from which a sequence codes like a host gene
+MOVED_SHARE, HOST_CUTOFFS = 0.01, (0.93, 0.98)  # families that may pass for host genes, and bounds
 # Long terminal repeats mean the same in every species, even one with too few to learn from.
 LTR_ODDS = 7.0
 FEWEST_OF_ORDER = 3
@@ -40,6 +42,7 @@ class Model:
     order_layer: Floats  # [1 + feature, order]
     known_orders: Floats  # 1 for each order of which there were enough families
     least_likeness: float
+    host_cutoff: float  # the probability of gene that hardly any held-out family reached
 
     def __post_init__(self) -> None:
         arrays = self.usual_kmers, self.class_layer, self.order_layer, self.known_orders
@@ -58,7 +61,7 @@ class Model:
         scores[found.has_ltrs(), CLASS1] += LTR_ODDS
         orders[found.has_ltrs(), list(ORDERS).index("LTR")] += LTR_ODDS
         doubts = {
-            calls.TOO_SHORT: found.size < SHORTEST,
+            calls.TOO_SHORT: found.size < SHORTEST_CALL,
             calls.TOO_LONG: found.size > calls.LONGEST,
             calls.TANDEM: found.repeated() > TANDEM,
             calls.UNLIKE: found.likeness() < self.least_likeness,
@@ -103,7 +106,12 @@ def train(examples: list[Example], genetic_code: int = 1, seed: int = 0) -> Mode
     usual = np.average(found.kmers(), axis=0, weights=found.size)
     spreads = np.repeat([SPREAD, KMER_SPREAD], [N_GENERAL, N_KMERS])
     balanced = weights * _class_weights(examples)[labels]
-    class_layer = logistic.fit(found.for_classes(usual), labels, balanced, spreads, 3)
+    features = found.for_classes(usual)
+    class_layer = logistic.fit(features, labels, balanced, spreads, 3)
+    as_gene = logistic.softmax(logistic.scores_of(features, class_layer))[:, GENE]
+    as_gene *= (found.gene_coding() > HOST_CODING) & ~found.has_ltrs()
+    families = [view.example.label != GENE and view.bases is view.example.bases for view in views]
+    cutoff = np.quantile(as_gene[families], 1 - MOVED_SHARE, method="higher")
     return Model(
         genetic_code,
         {example.name: example.label for example in examples if example.label != GENE},
@@ -112,6 +120,7 @@ def train(examples: list[Example], genetic_code: int = 1, seed: int = 0) -> Mode
         class_layer,
         *_order_layer(examples, views, found),
         float(np.quantile(found.likeness(), UNLIKE_SHARE, weights=balanced, method="inverted_cdf")),
+        float(np.clip(cutoff, *HOST_CUTOFFS)),
     )
 
 

@@ -12,9 +12,10 @@ from genesuite.methods.te.examples import GENE
 from genesuite.methods.te.logistic import softmax
 
 MOST_EVALUE = 1e-5
-WEAK_BITS, STRONG_BITS = 35.0, 100.0
 LONGEST_BRIDGE = 2000
-ABSENCE = slice(0, 2)  # the terms for a search that found nothing
+# The usual rule for a copy of a family. Folds keep such pairs together, so this cannot be fitted.
+COPY_IDENTITY, COPY_SHARE, COPY_ODDS = 80, 0.8, 4.0
+KNOWN_SHARE = 0.3  # a sequence with this much matched is not unlike every class
 
 
 class Match(NamedTuple):
@@ -50,21 +51,12 @@ class Evidence:
     matches: list[list[Match]]  # by query
     sizes: list[int]
 
-    def best_bits(self) -> Floats:
-        """[query, nucleotide or translated search, class]."""
-        bits = np.zeros((len(self.matches), 2, 3))
-        for own, matches in zip(bits, self.matches, strict=True):
-            for match in matches:
-                place = int(match.translated), match.label
-                own[place] = max(own[place], match.bits)
-        return bits
-
-    def coverage(self) -> Floats:
-        """The same for the share of the query that the hits cover."""
+    def coverage(self, identity: float = 0) -> Floats:
+        """[query, nucleotide or translated search, class]: the share of it that hits cover."""
         covered = np.zeros((len(self.matches), 2, 3))
         for own, matches in zip(covered, self.matches, strict=True):
             reached = np.zeros((2, 3))
-            for match in sorted(matches):
+            for match in sorted(match for match in matches if match.identity >= identity):
                 place = int(match.translated), match.label
                 own[place] += max(0, match.end - max(match.start, reached[place]))
                 reached[place] = max(reached[place], match.end)
@@ -72,30 +64,24 @@ class Evidence:
         return shares
 
     def terms(self) -> Floats:
-        """[query, class, term], to be weighed and added to the log probabilities."""
-        bits, is_gene = self.best_bits(), np.arange(3) == GENE
-        # A gene may hold a transposon in an intron, so a hit counts by how much it covers.
-        extent = np.sqrt(self.coverage())
-        strength = extent * np.log1p(np.clip(bits - WEAK_BITS, 0, 1000) / 15)
-        searched = bits[..., 1:].sum(axis=(0, 2)) > 0  # a kind of search that has a hit was run
-        unmatched = bits[..., 1:].sum(axis=(1, 2)) == 0
-        terms = [np.outer(unmatched & searched[kind], is_gene) for kind in range(2)]
-        terms += [x[:, kind] * ~is_gene for kind in range(2) for x in (extent, strength)]
-        return np.stack([*terms, strength.max(axis=1) * is_gene], axis=-1)
+        """[query, class, term], to be weighed and added to the log probabilities.
 
-    def weigh(self, calls: Calls, absence: bool = True, weights: Floats | None = None) -> Calls:
-        """With `absence`, a sequence that the library does not match is likelier to be a gene."""
+        A gene may hold a transposon in an intron, so hits count by how much they cover. A new
+        family has none, so their absence counts for nothing.
+        """
+        extent, is_gene = np.sqrt(self.coverage()), np.arange(3) == GENE
+        terms = extent[:, 0] * ~is_gene, extent[:, 1] * ~is_gene, extent.max(axis=1) * is_gene
+        return np.stack(terms, axis=-1)
+
+    def weigh(self, calls: Calls, weights: Floats | None = None) -> Calls:
         if weights is None:
             weights = np.array(packaged("genesuite.methods.te", "hits.json")["weights"])
-        terms = self.terms()
-        terms[..., ABSENCE] *= absence
-        shifted = softmax(np.log(np.maximum(calls.probabilities, 1e-6)) + terms @ weights)
-        known = (self.best_bits() >= STRONG_BITS) & (self.coverage() >= 0.2)
+        is_copy = self.coverage(COPY_IDENTITY).max(axis=1) >= COPY_SHARE
+        shift = self.terms() @ weights + COPY_ODDS * is_copy
+        known = self.coverage().max(axis=1) >= KNOWN_SHARE
         return replace(
             calls,
-            probabilities=shifted,
-            doubts=np.where(
-                (known.sum(axis=(1, 2)) > 0) & (calls.doubts == UNLIKE), NONE, calls.doubts
-            ),
-            codes_like_host=calls.codes_like_host | known[:, 0, GENE] | known[:, 1, GENE],
+            probabilities=softmax(np.log(np.maximum(calls.probabilities, 1e-6)) + shift),
+            doubts=np.where(known.any(axis=1) & (calls.doubts == UNLIKE), NONE, calls.doubts),
+            codes_like_host=calls.codes_like_host | known[:, GENE],
         )

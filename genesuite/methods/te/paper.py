@@ -29,6 +29,7 @@ class Settings:
 class PaperModel:
     genetic_code: int
     hmms: tuple[ChainHmm, ...]  # by class
+    host_cutoff = 0.99  # likelihood ratios are far too sure
 
     def __post_init__(self) -> None:
         if len(self.hmms) != 3:

@@ -30,6 +30,7 @@ def to_json(model: Model | PaperModel) -> dict[str, object]:
         "method": "default",
         "genetic_code": model.genetic_code,
         "least_likeness": round(model.least_likeness, 6),
+        "host_cutoff": round(model.host_cutoff, 6),
         **{name: _rounded(getattr(model, name)) for name in _LAYERS},
         "words": model.counts.words.astype(int).tolist(),
         "splicing": model.counts.splicing.astype(int).tolist(),
@@ -50,6 +51,7 @@ def from_json(saved: Mapping[str, Any]) -> Model | PaperModel:
         Counts(_array(saved["words"]), _array(saved["splicing"])),
         **{name: _array(saved[name]) for name in _LAYERS},
         least_likeness=float(saved["least_likeness"]),
+        host_cutoff=float(saved["host_cutoff"]),
     )
 
 

@@ -25,6 +25,7 @@ LONG_ORF, WORD, END, SLACK = 300, 13, 60, 12
 def measure(bases: Bases, cuts: Ints, stops: Bools) -> tuple[Floats, Floats]:
     """[piece, sign], and [piece, word] for the counts of 4-base words."""
     signs, counts = np.zeros((len(cuts) - 1, N_SIGNS)), np.zeros((len(cuts) - 1, 256))
+    bases = np.require(bases, requirements=("C", "W"))
     read_frames(bases, cuts, stops.astype(np.uint8), signs, counts)
     find_repeats(bases, cuts, signs)
     read_ends(bases, cuts, signs)

@@ -1,0 +1,85 @@
+<tool id="genesuite_te_clean" name="te-classify clean" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>takes host genes out of a repeat library, and labels Unknown families</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="te_head"/>
+    <command detect_errors="exit_code"><![CDATA[
+        te-classify clean '$library'
+        @TE_MODEL@
+        @TE_THRESHOLD@
+        @TE_HITS@
+        --threads "\${GALAXY_SLOTS:-1}"
+        --output '$output' --host-genes '$host_genes' --uncertain '$uncertain'
+        --table '$table' --disagreements '$disagreements'
+    ]]></command>
+    <inputs>
+        <param name="library" type="data" format="fasta,fasta.gz" label="Repeat library" help="With or without name#Class/Superfamily headers"/>
+        <expand macro="te_model"/>
+        <expand macro="te_threshold"/>
+        <expand macro="te_hits"/>
+    </inputs>
+    <outputs>
+        <data name="output" format="fasta" label="${tool.name} on ${on_string}: kept"/>
+        <data name="host_genes" format="fasta" label="${tool.name} on ${on_string}: host genes"/>
+        <data name="uncertain" format="fasta" label="${tool.name} on ${on_string}: uncertain"/>
+        <data name="table" format="tabular" label="${tool.name} on ${on_string}: reasons"/>
+        <data name="disagreements" format="tabular" label="${tool.name} on ${on_string}: disagreements"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="5">
+            <param name="library" value="te_library.fa.gz" ftype="fasta.gz"/>
+            <conditional name="model">
+                <param name="source" value="history"/>
+                <param name="file" value="te_model.json.gz" ftype="json"/>
+            </conditional>
+            <output name="output" ftype="fasta">
+                <assert_contents>
+                    <has_text_matching expression="&gt;" n="30"/>
+                    <has_line line="&gt;rnd0#LTR/Unknown"/>
+                    <has_line line="&gt;sat#Satellite"/>
+                </assert_contents>
+            </output>
+            <output name="host_genes" ftype="fasta">
+                <assert_contents>
+                    <has_text_matching expression="&gt;" n="1"/>
+                    <has_line line="&gt;rnd_host#Unknown"/>
+                </assert_contents>
+            </output>
+            <output name="uncertain" ftype="fasta">
+                <assert_contents>
+                    <has_size size="0"/>
+                </assert_contents>
+            </output>
+            <output name="table" ftype="tabular">
+                <assert_contents>
+                    <has_n_lines n="32"/>
+                </assert_contents>
+            </output>
+            <output name="disagreements" ftype="tabular">
+                <assert_contents>
+                    <has_n_lines n="1"/>
+                </assert_contents>
+            </output>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Splits a repeat library into three FASTA files, and deletes nothing:
+
+* *kept*: the library to mask with. Unknown families get a label that RepeatMasker counts, such as
+  ``LTR/Unknown`` or ``RC/Helitron``, where the model is sure.
+* *host genes*: families that code like the host's genes.
+* *uncertain*: families that may be host DNA. Many are real transposons, so look before you drop them.
+
+Labels that the library already has are never changed. *Disagreements* lists those that the model
+contradicts, and *reasons* explains every family.
+
+**Limits**
+
+One or two true families in a hundred pass for host genes, and more among short fragments. The
+superfamily is not predicted.
+    ]]></help>
+    <expand macro="te_citations"/>
+</tool>

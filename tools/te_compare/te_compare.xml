@@ -1,0 +1,55 @@
+<tool id="genesuite_te_compare" name="te-classify compare" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>shows the dinucleotides that tell transposons from genes</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="te_head"/>
+    <command detect_errors="exit_code"><![CDATA[
+        te-classify compare
+        @TE_MODEL@
+        --top $top
+        --output '$output' --table '$table' --plot '$plot' --plot-format png
+    ]]></command>
+    <inputs>
+        <expand macro="te_model"/>
+        <param argument="--top" type="integer" value="4" min="1" max="16" label="Dinucleotides to list for each state"/>
+    </inputs>
+    <outputs>
+        <data name="output" format="tabular" label="${tool.name} on ${on_string}: most discriminating"/>
+        <data name="table" format="tabular" label="${tool.name} on ${on_string}: frequencies"/>
+        <data name="plot" format="png" label="${tool.name} on ${on_string}: plot"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="3">
+            <conditional name="model">
+                <param name="source" value="shipped"/>
+                <param name="species" value="fly"/>
+                <param name="method" value="paper"/>
+            </conditional>
+            <output name="output" ftype="tabular">
+                <assert_contents>
+                    <has_n_lines n="49"/>
+                    <has_text_matching expression="class2/gene\tE1\t\d\tAA\t1\."/>
+                </assert_contents>
+            </output>
+            <output name="table" ftype="tabular">
+                <assert_contents>
+                    <has_n_columns n="18"/>
+                </assert_contents>
+            </output>
+            <output name="plot" ftype="png">
+                <assert_contents>
+                    <has_image_width width="1100"/>
+                </assert_contents>
+            </output>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Lists the dinucleotide frequencies that a model expects at each codon position (E1 to E3) and in
+non-coding DNA (I), and those that differ most between the classes. A dinucleotide belongs to the
+state of its second base. A log2 ratio of +1 means twice as frequent in the first class named.
+    ]]></help>
+    <expand macro="te_citations"/>
+</tool>
