@@ -61,6 +61,101 @@
     <xml name="circular">
         <param argument="--circular" type="boolean" truevalue="--circular" falsevalue="" checked="false" label="Treat every sequence as circular" help="Otherwise only those are circular whose GenBank LOCUS line says so, or whose FASTA header has [topology=circular] or circular=true."/>
     </xml>
+    <!-- What the te-classify wrappers share. -->
+    <xml name="te_head">
+        <edam_topics>
+            <edam_topic>topic_0798</edam_topic>
+        </edam_topics>
+        <edam_operations>
+            <edam_operation>operation_0427</edam_operation>
+        </edam_operations>
+        <expand macro="requirements"/>
+        <version_command>te-classify --version</version_command>
+    </xml>
+    <xml name="te_method">
+        <param argument="--method" type="select" label="Method">
+            <option value="default" selected="true">Default (recommended)</option>
+            <option value="paper">As published by Andrieu et al. (less accurate)</option>
+        </param>
+    </xml>
+    <xml name="te_model">
+        <conditional name="model">
+            <param name="source" type="select" label="Model" help="Composition does not carry across species, so the model must be for yours.">
+                <option value="history" selected="true">From te-classify train</option>
+                <option value="shipped">Ready-made: fly, Arabidopsis or worm</option>
+            </param>
+            <when value="history">
+                <param name="file" type="data" format="json" label="Trained model"/>
+            </when>
+            <when value="shipped">
+                <param name="species" type="select" label="Species">
+                    <option value="fly">Drosophila melanogaster</option>
+                    <option value="arabidopsis">Arabidopsis thaliana</option>
+                    <option value="worm">Caenorhabditis elegans</option>
+                </param>
+                <expand macro="te_method"/>
+            </when>
+        </conditional>
+    </xml>
+    <token name="@TE_MODEL@"><![CDATA[
+        #if $model.source == 'history'
+            --model '$model.file'
+        #else
+            --model $model.species --method $model.method
+        #end if
+    ]]></token>
+    <xml name="te_threshold">
+        <param argument="--threshold" type="float" optional="true" min="0" max="1" label="Probability that a call needs" help="Leave empty for 0.8, or for 0 with the published method."/>
+    </xml>
+    <token name="@TE_THRESHOLD@"><![CDATA[
+        #if str($threshold) not in ('', 'None')
+            --threshold $threshold
+        #end if
+    ]]></token>
+    <xml name="te_hits">
+        <section name="evidence" title="BLAST or DIAMOND hits (optional, for the default method)">
+            <param argument="--hits" type="data" format="tabular,tsv" multiple="true" optional="true" label="Hits against transposons" help="Tables that begin with the 12 standard columns, with this tool's input as the query. Subjects are named name#Class/Superfamily, or as in the model's library."/>
+            <param argument="--gene-hits" type="data" format="tabular,tsv" multiple="true" optional="true" label="Hits against host genes or proteins" help="The database must be free of transposons."/>
+        </section>
+    </xml>
+    <token name="@TE_HITS@"><![CDATA[
+        #for $option, $tables in (('--hits', $evidence.hits), ('--gene-hits', $evidence.gene_hits))
+            #for $hit_table in $tables or []
+                #if $hit_table
+                    $option '$hit_table'
+                #end if
+            #end for
+        #end for
+    ]]></token>
+    <xml name="te_training">
+        <param argument="--families" type="data" format="fasta,fasta.gz" label="Repeat library" help="With name#Class/Superfamily headers, as from RepeatModeler or EDTA. Unknown families, satellites and RNAs are left out."/>
+        <expand macro="sequences" name="genome" label="Host genome" help="All of it, or a part with several hundred genes"/>
+        <param argument="--genes" type="data" format="gff,gff3,gtf,genbank,genbank.gz" label="Host genes"/>
+        <expand macro="genetic_code"/>
+        <conditional name="algorithm">
+            <expand macro="te_method"/>
+            <when value="default"/>
+            <when value="paper">
+                <param argument="--te-order" type="integer" value="2" min="0" max="5" label="Order of the transposons' Markov chains"/>
+                <param argument="--gene-order" type="integer" value="3" min="0" max="5" label="Order of the genes' Markov chains"/>
+                <param argument="--terminal-state" type="boolean" truevalue="--terminal-state" falsevalue="" checked="false" label="Give class I a state for its two ends"/>
+            </when>
+        </conditional>
+        <expand macro="te_threshold"/>
+        <param argument="--seed" type="integer" value="0" min="0" label="Random seed"/>
+    </xml>
+    <token name="@TE_TRAINING@"><![CDATA[
+        --families '$families' --genome '$genome' --genes '$genes'
+        --genetic-code $genetic_code --seed $seed --method $algorithm.method
+        #if $algorithm.method == 'paper'
+            --te-order $algorithm.te_order --gene-order $algorithm.gene_order $algorithm.terminal_state
+        #end if
+    ]]></token>
+    <xml name="te_citations">
+        <citations>
+            <citation type="doi">10.1186/1471-2105-5-94</citation>
+        </citations>
+    </xml>
     <!-- The outputs that every gene finder offers. -->
     <xml name="gene_extras" token_plot="Plot of genes in their reading frames (PNG)">
         <param name="extras" type="select" multiple="true" optional="true" display="checkboxes" label="Outputs besides the GFF3">
