@@ -1,6 +1,7 @@
 """What every command does around its work: messages, exit codes, progress and threads."""
 
 import argparse
+import contextlib
 import gc
 import logging
 import os
@@ -36,6 +37,9 @@ def run_command(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> 
     except (InputError, UsageError) as error:
         say("error", error)
         return 2 if isinstance(error, UsageError) else 1
+    except MemoryError:
+        say("error", "out of memory; allow more, or split the input")
+        return 1
     except BrokenPipeError:
         return 128 + signal.SIGPIPE
     except KeyboardInterrupt:
@@ -50,16 +54,21 @@ def run_command(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> 
 def map_in_order(
     function: Callable[[Item], Result], items: Sequence[Item], args: argparse.Namespace, unit: str
 ) -> list[Result]:
-    """Apply a function on --threads threads, with a progress bar if a terminal is watching."""
-    from concurrent.futures import ThreadPoolExecutor
+    """Apply a function on --threads cores, with a progress bar if a terminal is watching.
 
-    pool = ThreadPoolExecutor(args.threads)
-    try:
-        results = pool.map(function, items) if args.threads > 1 else map(function, items)
+    Workers are forked processes. The function may be a closure, but its results must pickle,
+    and whatever else it changes is lost.
+    """
+    if (count := min(args.threads, len(items))) > 1:
+        from genesuite.cli.workers import forked_map
+
+        results = forked_map(function, items, count)
+    else:
+        results = (function(item) for item in items)
+    with contextlib.closing(results):
         if args.quiet or not sys.stderr.isatty():
             return list(results)
         from tqdm import tqdm
 
-        return list(tqdm(results, total=len(items), unit=unit, delay=1, leave=False))
-    finally:
-        pool.shutdown(cancel_futures=True)
+        tqdm.monitor_interval = 0  # its thread would make forking unsafe
+        return list(tqdm(results, total=len(items), unit=unit, delay=1, leave=False, miniters=1))

@@ -22,6 +22,10 @@ class GeneticCode:
     is_stop: Bools  # by `word_code` of the codon
     dual_use: tuple[str, ...]  # stop codons that this code also reads as amino acids
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """There is one object for each table, also in results that come from a worker."""
+        return genetic_code, (self.table,)
+
     def translate(self, letters: str) -> str:
         """Translate whole codons, giving * for a stop and X where the residue is unknown."""
         codons = (letters[i : i + 3] for i in range(0, len(letters) - 2, 3))
