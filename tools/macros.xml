@@ -20,8 +20,73 @@
             <regex match="MemoryError" source="stderr" level="fatal_oom" description="Out of memory"/>
         </stdio>
     </xml>
+    <xml name="utility_head" tokens="operation">
+        <edam_topics>
+            <edam_topic>topic_0622</edam_topic>
+        </edam_topics>
+        <edam_operations>
+            <edam_operation>@OPERATION@</edam_operation>
+        </edam_operations>
+        <expand macro="requirements"/>
+        <version_command>genesuite --version</version_command>
+    </xml>
+    <xml name="suite_citation">
+        <citations>
+            <citation type="bibtex">@misc{genesuite, author = {{The genesuite developers}}, title = {genesuite: gene-annotation tools on one hidden Markov model core}, year = {2027}}</citation>
+            <yield/>
+        </citations>
+    </xml>
+    <token name="@EVIDENCE_FORMATS@">gff,gff3,gtf,bed,psl,bam,unsorted.bam,qname_sorted.bam,sam,tabular,tsv,txt</token>
+    <token name="@WHICH_TOOL@"><![CDATA[
+**Which genesuite tool?**
+
+=============================================================== ==============
+You have                                                        Choose
+=============================================================== ==============
+Genomes of RNA viruses, retroviruses or hepadnaviruses          ssa-annotate
+An alignment of several related ones                            phylo-annotate
+Phages or other double-stranded DNA viruses                     markov-orf
+A bacterium or archaeon                                         ecoli-hmm
+A eukaryote, with gene predictions and alignments               evigan-combine
+A repeat library, or sequences that may be transposons          te-classify
+=============================================================== ==============
+    ]]></token>
     <xml name="sequences" tokens="name,label,help">
         <param name="@NAME@" type="data" format="fasta,fasta.gz,genbank,genbank.gz" label="@LABEL@" help="@HELP@"/>
+    </xml>
+    <!-- Sequences from the history or from the server. Outputs take a server genome's build. -->
+    <xml name="genome_source" tokens="label,help" token_formats="fasta,fasta.gz,genbank,genbank.gz" token_optional="false">
+        <conditional name="reference">
+            <param name="source" type="select" label="Where is the genome?">
+                <option value="history" selected="true">In my history</option>
+                <option value="cached">On this server</option>
+            </param>
+            <when value="history">
+                <param name="genome" type="data" format="@FORMATS@" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@"/>
+            </when>
+            <when value="cached">
+                <param name="genome" type="select" label="@LABEL@">
+                    <options from_data_table="all_fasta">
+                        <filter type="sort_by" column="2"/>
+                        <validator type="no_options" message="This server has no genomes. Choose one from your history."/>
+                    </options>
+                </param>
+            </when>
+        </conditional>
+    </xml>
+    <token name="@GENOME@"><![CDATA['${reference.genome.fields.path if $reference.source == "cached" else $reference.genome}']]></token>
+    <xml name="genome_build">
+        <actions>
+            <conditional name="reference.source">
+                <when value="cached">
+                    <action type="metadata" name="dbkey">
+                        <option type="from_data_table" name="all_fasta" column="1" offset="0">
+                            <filter type="param_value" column="0" ref="reference.genome"/>
+                        </option>
+                    </action>
+                </when>
+            </conditional>
+        </actions>
     </xml>
     <xml name="genetic_code">
         <param argument="--genetic-code" type="select" label="Genetic code" help="NCBI translation table">
@@ -129,7 +194,7 @@
     ]]></token>
     <xml name="te_training">
         <param argument="--families" type="data" format="fasta,fasta.gz" label="Repeat library" help="With name#Class/Superfamily headers, as from RepeatModeler or EDTA. Unknown families, satellites and RNAs are left out."/>
-        <expand macro="sequences" name="genome" label="Host genome" help="All of it, or a part with several hundred genes"/>
+        <expand macro="genome_source" label="Host genome" help="All of it, or a part with several hundred genes"/>
         <param argument="--genes" type="data" format="gff,gff3,gtf,genbank,genbank.gz" label="Host genes"/>
         <expand macro="genetic_code"/>
         <conditional name="algorithm">
@@ -145,7 +210,7 @@
         <param argument="--seed" type="integer" value="0" min="0" label="Random seed"/>
     </xml>
     <token name="@TE_TRAINING@"><![CDATA[
-        --families '$families' --genome '$genome' --genes '$genes'
+        --families '$families' --genome @GENOME@ --genes '$genes'
         --genetic-code $genetic_code --seed $seed --method $algorithm.method
         #if $algorithm.method == 'paper'
             --te-order $algorithm.te_order --gene-order $algorithm.gene_order $algorithm.terminal_state
@@ -198,15 +263,22 @@
     <xml name="extra" tokens="name,format,what">
         <data name="@NAME@" format="@FORMAT@" label="${tool.name} on ${on_string}: @WHAT@">
             <filter>extras and '@NAME@' in extras</filter>
+            <yield/>
         </data>
     </xml>
     <xml name="gene_outputs">
-        <data name="output" format="gff3" label="${tool.name} on ${on_string}: genes"/>
+        <data name="output" format="gff3" label="${tool.name} on ${on_string}: genes">
+            <yield/>
+        </data>
         <expand macro="extra" name="proteins" format="fasta" what="proteins"/>
         <expand macro="extra" name="cds" format="fasta" what="coding sequences"/>
         <expand macro="extra" name="table" format="tabular" what="gene table"/>
-        <expand macro="extra" name="bed" format="bed12" what="gene track"/>
-        <expand macro="extra" name="bigwig" format="bigwig" what="probability of coding"/>
+        <expand macro="extra" name="bed" format="bed12" what="gene track">
+            <yield/>
+        </expand>
+        <expand macro="extra" name="bigwig" format="bigwig" what="probability of coding">
+            <yield/>
+        </expand>
         <expand macro="extra" name="plot" format="png" what="plot"/>
         <expand macro="extra" name="summary" format="json" what="summary"/>
     </xml>

@@ -1,9 +1,9 @@
-"""Utilities for the output of gene finders."""
+"""Utilities around the gene finders."""
 
 import argparse
 from collections.abc import Sequence
 
-from genesuite.cli import evaluate, tracks
+from genesuite.cli import evaluate, merge, split, tracks
 from genesuite.cli.options import new_parser
 from genesuite.cli.running import run_command
 
@@ -11,8 +11,8 @@ from genesuite.cli.running import run_command
 def build_parser() -> argparse.ArgumentParser:
     parser = new_parser("genesuite", __doc__)
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
-    for name, module in {"evaluate": evaluate, "tracks": tracks}.items():
-        text = module.__doc__
+    for module in evaluate, tracks, split, merge:
+        name, text = module.__name__.rpartition(".")[2], module.__doc__
         module.configure(commands.add_parser(name, help=text, description=text, allow_abbrev=False))
     return parser
 

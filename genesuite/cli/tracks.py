@@ -3,12 +3,17 @@
 import argparse
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from genesuite.cli.options import add_quiet, add_sequence_options, at_least, chosen_code
-from genesuite.errors import UsageError
+from genesuite.errors import UsageError, some, warn
 from genesuite.io.outputs import STANDARD_OUTPUT, check_paths, new_folder, write_outputs
+
+if TYPE_CHECKING:
+    from genesuite.io.tracks.reading import Drawn
 
 OUTPUTS = {
     "bed": "BED12",
@@ -24,6 +29,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--genome", metavar="FILE", help="the sequences, if the annotation does not hold them"
+    )
+    parser.add_argument(
+        "--feature",
+        action="append",
+        metavar="TYPE",
+        help="keep only features of this type, CDS for coding genes; may be repeated",
     )
     add_sequence_options(parser)
     parser.add_argument(
@@ -60,6 +71,13 @@ def run(args: argparse.Namespace) -> str:
         return _convert(args)
 
 
+def _only(drawn: list["Drawn"], kinds: list[str]) -> list["Drawn"]:
+    present = sorted({feature.kind for own in drawn for feature in own.features})
+    if present and (missing := [kind for kind in kinds if kind not in present]):
+        warn(f"no feature has the type {some(missing)}; the file has {some(present)}")
+    return [replace(own, features=[f for f in own.features if f.kind in kinds]) for own in drawn]
+
+
 def _convert(args: argparse.Namespace) -> str:
     from genesuite.genes.feature import density
     from genesuite.io.bed import format_fields
@@ -76,6 +94,8 @@ def _convert(args: argparse.Namespace) -> str:
 
     genome = read_sequences(args.genome) if args.genome else None
     drawn = read_features(args.annotation, chosen_code(args.genetic_code), genome, args.circular)
+    if args.feature:
+        drawn = _only(drawn, args.feature)
     sizes = {own.sequence.name: len(own.sequence) for own in drawn}
     if hub.GENOME in paths and not any(own.sequence.letters.strip("N") for own in drawn):
         raise UsageError("a hub needs the bases from --genome, or else --hub-assembly")

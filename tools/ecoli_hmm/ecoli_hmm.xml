@@ -7,7 +7,7 @@
     <expand macro="requirements"/>
     <version_command>ecoli-hmm --version</version_command>
     <command detect_errors="exit_code"><![CDATA[
-        ecoli-hmm '$genome'
+        ecoli-hmm @GENOME@
         --method $algorithm.method
         --min-length $min_length
         $circular
@@ -39,7 +39,7 @@
         #end if
     ]]></command>
     <inputs>
-        <expand macro="sequences" name="genome" label="Assembly" help="All contigs of one bacterium or archaeon. A single plasmid or short contig works too."/>
+        <expand macro="genome_source" label="Assembly" help="All contigs of one bacterium or archaeon. A single plasmid or short contig works too."/>
         <expand macro="circular"/>
         <expand macro="genetic_code">
             <option value="auto" selected="true">Detect (11, or 4 if TGA is read through)</option>
@@ -69,14 +69,20 @@
         </expand>
     </inputs>
     <outputs>
-        <expand macro="gene_outputs"/>
-        <expand macro="extra" name="indels" format="bed" what="suspected indels"/>
+        <expand macro="gene_outputs">
+            <expand macro="genome_build"/>
+        </expand>
+        <expand macro="extra" name="indels" format="bed" what="suspected indels">
+            <expand macro="genome_build"/>
+        </expand>
         <expand macro="extra" name="genbank" format="genbank" what="GenBank"/>
         <expand macro="extra" name="saved_model" format="json" what="model"/>
     </outputs>
     <tests>
         <test expect_num_outputs="11">
-            <param name="genome" value="ecoli_indels.fa.gz" ftype="fasta.gz"/>
+            <conditional name="reference">
+                <param name="genome" value="ecoli_indels.fa.gz" ftype="fasta.gz"/>
+            </conditional>
             <param name="extras" value="proteins,cds,table,bed,bigwig,plot,summary,indels,genbank,saved_model"/>
             <output name="output" ftype="gff3">
                 <assert_contents>
@@ -135,7 +141,9 @@
             </output>
         </test>
         <test expect_num_outputs="3">
-            <param name="genome" value="ecoli_indels.fa.gz" ftype="fasta.gz"/>
+            <conditional name="reference">
+                <param name="genome" value="ecoli_indels.fa.gz" ftype="fasta.gz"/>
+            </conditional>
             <param name="circular" value="true"/>
             <param name="genetic_code" value="1"/>
             <conditional name="algorithm">
@@ -151,7 +159,9 @@
             </output>
         </test>
         <test expect_num_outputs="1">
-            <param name="genome" value="ecoli.fa.gz" ftype="fasta.gz"/>
+            <conditional name="reference">
+                <param name="genome" value="ecoli.fa.gz" ftype="fasta.gz"/>
+            </conditional>
             <conditional name="algorithm">
                 <param name="method" value="paper"/>
                 <param name="train" value="ecoli_calls.gff3" ftype="gff3"/>
@@ -165,7 +175,9 @@
             </output>
         </test>
         <test expect_num_outputs="3">
-            <param name="genome" value="ecoli.fa.gz" ftype="fasta.gz"/>
+            <conditional name="reference">
+                <param name="genome" value="ecoli.fa.gz" ftype="fasta.gz"/>
+            </conditional>
             <param name="model" value="ecoli_model.json" ftype="json"/>
             <output name="output" ftype="gff3">
                 <assert_contents>
@@ -174,7 +186,9 @@
             </output>
         </test>
         <test expect_failure="true" expect_exit_code="1">
-            <param name="genome" value="protein.fa" ftype="fasta"/>
+            <conditional name="reference">
+                <param name="genome" value="protein.fa" ftype="fasta"/>
+            </conditional>
             <assert_stderr>
                 <has_text text="is a protein sequence, but nucleotides are needed"/>
             </assert_stderr>
@@ -206,6 +220,7 @@ which each lies; its exact place is a guess, so a few residues near it may be wr
 In a poor assembly, real pseudogenes are repaired too, and some neighbouring genes are joined.
 Genes under 150 bases are often missed. RNA genes are not found. Give one organism at a time, not
 a metagenome.
+@WHICH_TOOL@
     ]]></help>
     <citations>
         <citation type="doi">10.1093/nar/22.22.4768</citation>

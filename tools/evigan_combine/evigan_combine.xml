@@ -2,14 +2,13 @@
     <description>combines gene predictions and alignments into one set of eukaryotic genes</description>
     <macros>
         <import>macros.xml</import>
-        <token name="@EVIDENCE_FORMATS@">gff,gff3,gtf,bed,psl,bam,unsorted.bam,qname_sorted.bam,sam,tabular,tsv,txt</token>
     </macros>
     <expand macro="gene_prediction_edam" operation="operation_3663"/>
     <expand macro="requirements"/>
     <version_command>evigan-combine --version</version_command>
     <command detect_errors="exit_code"><![CDATA[
         #import re
-        evigan-combine '$genome'
+        evigan-combine @GENOME@
         #for $dataset in $evidence or []
             #if $dataset
                 #set $name = re.sub(r'^-|[^\w.-]', '_', str($dataset.element_identifier))
@@ -48,7 +47,7 @@
         #end if
     ]]></command>
     <inputs>
-        <expand macro="sequences" name="genome" label="Genome" help="The assembly that the evidence was made from, or with a saved model, some of its sequences."/>
+        <expand macro="genome_source" label="Genome" help="The assembly that the evidence was made from, or with a saved model, some of its sequences."/>
         <param argument="--evidence" type="data" format="@EVIDENCE_FORMATS@" multiple="true" optional="true" label="Evidence" help="Any number of gene predictions, protein or transcript alignments, introns and BLAST tables, as their tools wrote them. Each is labelled by its name in the history."/>
         <repeat name="detailed" title="Evidence with a stated name, kind or weight" help="Rarely needed. Do not select the same dataset above too.">
             <param name="dataset" type="data" format="@EVIDENCE_FORMATS@" label="Dataset"/>
@@ -91,14 +90,18 @@
         </expand>
     </inputs>
     <outputs>
-        <expand macro="gene_outputs"/>
+        <expand macro="gene_outputs">
+            <expand macro="genome_build"/>
+        </expand>
         <expand macro="extra" name="sources" format="tabular" what="sources"/>
         <expand macro="extra" name="uncertain" format="tabular" what="uncertain loci"/>
         <expand macro="extra" name="saved_model" format="json" what="model"/>
     </outputs>
     <tests>
         <test expect_num_outputs="11">
-            <param name="genome" value="fly.fa.gz" ftype="fasta.gz"/>
+            <conditional name="reference">
+                <param name="genome" value="fly.fa.gz" ftype="fasta.gz"/>
+            </conditional>
             <param name="evidence" value="fly_augustus.gtf,fly_snap.zff,fly_ests.bam,fly_blastx.tsv"/>
             <conditional name="algorithm">
                 <param name="method" value="default"/>
@@ -164,7 +167,9 @@
             </output>
         </test>
         <test expect_num_outputs="3">
-            <param name="genome" value="fly.fa.gz" ftype="fasta.gz"/>
+            <conditional name="reference">
+                <param name="genome" value="fly.fa.gz" ftype="fasta.gz"/>
+            </conditional>
             <repeat name="detailed">
                 <param name="dataset" value="fly_augustus.gtf" ftype="gtf"/>
                 <param name="source_name" value="my finder"/>
@@ -186,7 +191,9 @@
             </output>
         </test>
         <test expect_failure="true" expect_exit_code="1">
-            <param name="genome" value="hiv1.fa" ftype="fasta"/>
+            <conditional name="reference">
+                <param name="genome" value="hiv1.fa" ftype="fasta"/>
+            </conditional>
             <param name="evidence" value="fly_augustus.gtf" ftype="gtf"/>
             <assert_stderr>
                 <has_text text="(such as fly) match none of the genome's (such as AB253421)"/>
@@ -215,12 +222,14 @@ Check the table of sources first: one with many rejected records is probably for
 **Large genomes**
 
 A 100 Mb genome takes a few minutes on one core. To split a run, save the model and apply it to
-groups of whole sequences, with the same evidence. The genes and their IDs are the same.
+the parts that *genesuite split* makes, with the same evidence. *genesuite merge* then gives what
+a single run would.
 
 **Limits**
 
 Only coding exons are written, without UTRs. Transposon genes are called if the evidence has them.
 Genes are partial only at sequence ends and gaps.
+@WHICH_TOOL@
     ]]></help>
     <citations>
         <citation type="doi">10.1093/bioinformatics/btn004</citation>

@@ -7,7 +7,7 @@
     <expand macro="requirements"/>
     <version_command>markov-orf --version</version_command>
     <command detect_errors="exit_code"><![CDATA[
-        markov-orf '$genomes'
+        markov-orf @GENOME@
         --method $algorithm.method
         $circular
         #if str($genetic_code) != 'auto'
@@ -30,7 +30,7 @@
         #end if
     ]]></command>
     <inputs>
-        <expand macro="sequences" name="genomes" label="Virus genomes" help="Each record is annotated as a genome of its own. It may be partial."/>
+        <expand macro="genome_source" label="Virus genomes" help="Each record is annotated as a genome of its own. It may be partial."/>
         <expand macro="circular"/>
         <expand macro="genetic_code">
             <option value="auto" selected="true">Detect (1 or 11; 15 or 4 for a phage that recodes a stop)</option>
@@ -69,12 +69,16 @@
         </expand>
     </inputs>
     <outputs>
-        <expand macro="gene_outputs"/>
+        <expand macro="gene_outputs">
+            <expand macro="genome_build"/>
+        </expand>
         <expand macro="extra" name="genbank" format="genbank" what="GenBank"/>
     </outputs>
     <tests>
         <test expect_num_outputs="9">
-            <param name="genomes" value="lambda_amber.fa.gz" ftype="fasta.gz"/>
+            <conditional name="reference">
+                <param name="genome" value="lambda_amber.fa.gz" ftype="fasta.gz"/>
+            </conditional>
             <param name="extras" value="proteins,cds,table,bed,bigwig,plot,summary,genbank"/>
             <output name="output" ftype="gff3">
                 <assert_contents>
@@ -128,7 +132,9 @@
             </assert_stderr>
         </test>
         <test expect_num_outputs="1">
-            <param name="genomes" value="hiv1.fa" ftype="fasta"/>
+            <conditional name="reference">
+                <param name="genome" value="hiv1.fa" ftype="fasta"/>
+            </conditional>
             <param name="circular" value="true"/>
             <param name="genetic_code" value="11"/>
             <conditional name="algorithm">
@@ -146,7 +152,9 @@
             </output>
         </test>
         <test expect_num_outputs="2">
-            <param name="genomes" value="lambda.fa.gz" ftype="fasta.gz"/>
+            <conditional name="reference">
+                <param name="genome" value="lambda.fa.gz" ftype="fasta.gz"/>
+            </conditional>
             <conditional name="algorithm">
                 <param name="method" value="paper"/>
                 <param name="train" value="lambda_calls.gff3" ftype="gff3"/>
@@ -168,7 +176,9 @@
             </output>
         </test>
         <test expect_failure="true" expect_exit_code="1">
-            <param name="genomes" value="hiv1.fa" ftype="fasta"/>
+            <conditional name="reference">
+                <param name="genome" value="hiv1.fa" ftype="fasta"/>
+            </conditional>
             <conditional name="algorithm">
                 <param name="method" value="paper"/>
             </conditional>
@@ -209,6 +219,7 @@ false. Its score is not calibrated; ``log_ratio`` is what it decides by.
 Splicing and frameshifts are not modelled, so such genes are missed or found in pieces. Genes that
 lie wholly within another, such as papillomavirus E4, are missed. RNA genes are not found. A genome
 has one genetic code, even if only part of it is recoded. For RNA viruses, use ssa-annotate.
+@WHICH_TOOL@
     ]]></help>
     <citations>
         <citation type="bibtex">

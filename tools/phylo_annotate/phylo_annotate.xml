@@ -226,6 +226,7 @@ RNA structures and other signals cause dips too.
 Introns are found only where the first exon codes in a frame of its own, as in HIV tat and rev.
 RNA editing, frameshifts other than -1 and starts other than AUG give a piece that is flagged
 ``start_unknown``, or only a candidate. A gene that only one row has gains nothing.
+@WHICH_TOOL@
     ]]></help>
     <citations>
         <citation type="doi">10.1093/bioinformatics/btl092</citation>

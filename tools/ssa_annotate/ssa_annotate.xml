@@ -7,7 +7,7 @@
     <expand macro="requirements"/>
     <version_command>ssa-annotate --version</version_command>
     <command detect_errors="exit_code"><![CDATA[
-        ssa-annotate '$genomes'
+        ssa-annotate @GENOME@
         --method $algorithm.method
         --genetic-code $genetic_code
         $circular
@@ -23,7 +23,7 @@
         #end if
     ]]></command>
     <inputs>
-        <expand macro="sequences" name="genomes" label="Virus genomes" help="Each record is annotated as a genome or segment of its own. It may be on either strand, and may be partial."/>
+        <expand macro="genome_source" label="Virus genomes" help="Each record is annotated as a genome or segment of its own. It may be on either strand, and may be partial."/>
         <expand macro="circular"/>
         <expand macro="genetic_code"/>
         <param argument="--known" type="data" format="gff,gff3,gtf,genbank,genbank.gz" optional="true" label="Known genes" help="These are taken as certain, and the tool looks for genes that they hide."/>
@@ -42,7 +42,9 @@
         </expand>
     </inputs>
     <outputs>
-        <expand macro="gene_outputs"/>
+        <expand macro="gene_outputs">
+            <expand macro="genome_build"/>
+        </expand>
         <expand macro="extra" name="regions" format="tabular" what="regions"/>
         <data name="candidates" format="tabular" label="${tool.name} on ${on_string}: candidate ORFs">
             <filter>algorithm['method'] == 'default' and algorithm['list_candidates']</filter>
@@ -50,7 +52,9 @@
     </outputs>
     <tests>
         <test expect_num_outputs="10">
-            <param name="genomes" value="hiv1.fa" ftype="fasta"/>
+            <conditional name="reference">
+                <param name="genome" value="hiv1.fa" ftype="fasta"/>
+            </conditional>
             <conditional name="algorithm">
                 <param name="method" value="default"/>
                 <param name="list_candidates" value="true"/>
@@ -113,7 +117,9 @@
             </output>
         </test>
         <test expect_num_outputs="2">
-            <param name="genomes" value="hiv1.fa.gz" ftype="fasta.gz"/>
+            <conditional name="reference">
+                <param name="genome" value="hiv1.fa.gz" ftype="fasta.gz"/>
+            </conditional>
             <param name="known" value="hiv1_known.gff3" ftype="gff3"/>
             <param name="circular" value="true"/>
             <param name="genetic_code" value="11"/>
@@ -126,12 +132,16 @@
             </output>
         </test>
         <test expect_num_outputs="1">
-            <param name="genomes" value="hiv1.fa" ftype="fasta"/>
+            <conditional name="reference">
+                <param name="source" value="cached"/>
+                <param name="genome" value="hiv1"/>
+            </conditional>
             <conditional name="algorithm">
                 <param name="method" value="paper"/>
             </conditional>
             <param name="extras" value_json="[]"/>
             <output name="output" ftype="gff3">
+                <metadata name="dbkey" value="AB253421"/>
                 <assert_contents>
                     <has_text_matching expression="\tCDS\t807\t2303\t"/>
                     <not_has_text text="frameshift"/>
@@ -139,7 +149,9 @@
             </output>
         </test>
         <test expect_failure="true" expect_exit_code="1">
-            <param name="genomes" value="protein.fa" ftype="fasta"/>
+            <conditional name="reference">
+                <param name="genome" value="protein.fa" ftype="fasta"/>
+            </conditional>
             <assert_stderr>
                 <has_text text="is a protein sequence, but nucleotides are needed"/>
             </assert_stderr>
@@ -178,6 +190,7 @@ Splicing, stop read-through, RNA editing, other frameshifts and starts other tha
 modelled. Spliced genes such as HIV tat and rev or influenza M2 are missed or found in part, and
 a last exon may be reported as a gene from an inner AUG. Short genes inside other genes are often
 only candidates. The tool is not meant for large DNA viruses or cells.
+@WHICH_TOOL@
     ]]></help>
     <citations>
         <citation type="doi">10.1093/bioinformatics/btl092</citation>

@@ -79,6 +79,7 @@ are the probabilities. ``order`` is LTR, LINE, SINE, DNA or RC where that is cle
 
 Sequences under 500 bases often get no label. A gene that is called a transposon may be a
 domesticated one, so look before you delete it. For whole chromosomes, use te-classify segment.
+@WHICH_TOOL@
     ]]></help>
     <expand macro="te_citations"/>
 </tool>

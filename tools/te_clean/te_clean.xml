@@ -80,6 +80,7 @@ contradicts, and *reasons* explains every family.
 
 One or two true families in a hundred pass for host genes, and more among short fragments. The
 superfamily is not predicted.
+@WHICH_TOOL@
     ]]></help>
     <expand macro="te_citations"/>
 </tool>

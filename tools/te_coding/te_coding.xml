@@ -82,6 +82,7 @@ in all outputs. ``inner_stops`` counts the stop codons read through; they are ``
 
 Ends are placed by composition, not at start codons, and a frameshift's place is a guess. Introns
 are not modelled.
+@WHICH_TOOL@
     ]]></help>
     <expand macro="te_citations"/>
 </tool>

@@ -50,6 +50,7 @@
 Lists the dinucleotide frequencies that a model expects at each codon position (E1 to E3) and in
 non-coding DNA (I), and those that differ most between the classes. A dinucleotide belongs to the
 state of its second base. A log2 ratio of +1 means twice as frequent in the first class named.
+@WHICH_TOOL@
     ]]></help>
     <expand macro="te_citations"/>
 </tool>

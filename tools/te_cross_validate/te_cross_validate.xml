@@ -46,7 +46,9 @@
     <tests>
         <test expect_num_outputs="2">
             <param name="families" value="te_library.fa.gz" ftype="fasta.gz"/>
-            <param name="genome" value="te_genome.fa.gz" ftype="fasta.gz"/>
+            <conditional name="reference">
+                <param name="genome" value="te_genome.fa.gz" ftype="fasta.gz"/>
+            </conditional>
             <param name="genes" value="te_genes.gff3" ftype="gff3"/>
             <conditional name="algorithm">
                 <param name="method" value="paper"/>
@@ -76,6 +78,7 @@
 Measures how well te-classify does on your species: sensitivity, specificity, precision and F1 for
 each class, with every sequence's held-out call. te-classify train already reports five folds; use
 this tool for your own folds, other fragment lengths, or the jackknife of Andrieu et al.
+@WHICH_TOOL@
     ]]></help>
     <expand macro="te_citations"/>
 </tool>

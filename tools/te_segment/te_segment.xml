@@ -5,26 +5,34 @@
     </macros>
     <expand macro="te_head"/>
     <command detect_errors="exit_code"><![CDATA[
-        te-classify segment '$genome'
+        te-classify segment @GENOME@
         @TE_MODEL@
         @TE_HITS@
         --threads "\${GALAXY_SLOTS:-1}"
         --output '$output' --bed '$bed' --bigwig '$bigwig' --summary '$summary'
     ]]></command>
     <inputs>
-        <expand macro="sequences" name="genome" label="Genome" help="Unmasked or soft-masked"/>
+        <expand macro="genome_source" label="Genome" help="Unmasked or soft-masked"/>
         <expand macro="te_model"/>
         <expand macro="te_hits"/>
     </inputs>
     <outputs>
-        <data name="output" format="gff3" label="${tool.name} on ${on_string}: segments"/>
-        <data name="bed" format="bed" label="${tool.name} on ${on_string}: segment track"/>
-        <data name="bigwig" format="bigwig" label="${tool.name} on ${on_string}: probability of transposon"/>
+        <data name="output" format="gff3" label="${tool.name} on ${on_string}: segments">
+            <expand macro="genome_build"/>
+        </data>
+        <data name="bed" format="bed" label="${tool.name} on ${on_string}: segment track">
+            <expand macro="genome_build"/>
+        </data>
+        <data name="bigwig" format="bigwig" label="${tool.name} on ${on_string}: probability of transposon">
+            <expand macro="genome_build"/>
+        </data>
         <data name="summary" format="json" label="${tool.name} on ${on_string}: summary"/>
     </outputs>
     <tests>
         <test expect_num_outputs="4">
-            <param name="genome" value="te_genome.fa.gz" ftype="fasta.gz"/>
+            <conditional name="reference">
+                <param name="genome" value="te_genome.fa.gz" ftype="fasta.gz"/>
+            </conditional>
             <conditional name="model">
                 <param name="source" value="history"/>
                 <param name="file" value="te_model.json.gz" ftype="json"/>
@@ -66,6 +74,7 @@ pieces and adds diverged copies that blastn misses.
 Without hits these are candidates, with rough ends: about a third of the bases called transposon
 are not annotated as such in fly and Arabidopsis, and over half in worm. It does not replace
 RepeatMasker, and its gene segments are no gene predictions.
+@WHICH_TOOL@
     ]]></help>
     <expand macro="te_citations"/>
 </tool>

@@ -22,7 +22,9 @@
     <tests>
         <test expect_num_outputs="3">
             <param name="families" value="te_library.fa.gz" ftype="fasta.gz"/>
-            <param name="genome" value="te_genome.fa.gz" ftype="fasta.gz"/>
+            <conditional name="reference">
+                <param name="genome" value="te_genome.fa.gz" ftype="fasta.gz"/>
+            </conditional>
             <param name="genes" value="te_genes.gff3" ftype="gff3"/>
             <output name="output" ftype="json">
                 <assert_contents>
@@ -61,6 +63,7 @@ false-positive rate on your own genes. *Held-out calls* shows which families loo
 
 It needs at least 3 families of each class and 20 genes, and does well from a few dozen families
 and several hundred genes. Transposons that are annotated as genes blur the model.
+@WHICH_TOOL@
     ]]></help>
     <expand macro="te_citations"/>
 </tool>
