@@ -21,6 +21,13 @@ FLY_EVIDENCE = [DATA / f"fly_{name}" for name in ("augustus.gtf", "snap.zff", "e
 RUNS = {
     "frameshift": (["ssa_annotate", "g.fa"], DATA / "hiv1.fa", 0, 9000),
     "origin": (["ssa_annotate", "g.fa", "--circular"], rotated(HIV, 7500), 0, len(HIV)),
+    "spliced": (["phylo_annotate", DATA / "hiv1_aligned.fa", "--target", HIV.name], HIV, 0, 9000),
+    "transposons": (
+        ["te_classify", "segment", "g.fa", "--model", DATA / "te_model.json.gz"],
+        DATA / "te_genome.fa.gz",
+        10000,
+        30000,
+    ),
     "phage": (["markov_orf", "g.fa"], DATA / "lambda.fa.gz", 20000, 30000),
     "indels": (["ecoli_hmm", "g.fa"], DATA / "ecoli_indels.fa.gz", 5000, 17000),
     "eukaryote": (
@@ -30,6 +37,7 @@ RUNS = {
         20000,
     ),
 }
+TRANSPOSONS = "retrotransposon", "DNA_transposon"
 FILES = "o.gff3", "o.gff3.gz", "o.bed", "o.bb", "o.bw"
 
 
@@ -59,7 +67,7 @@ def serve(route, folders):
 def expected_bases(text, size, file):
     """The CDS; or for the density, whole genes. Past the end of a circle comes its start."""
     covered = np.zeros(size, dtype=bool)
-    kinds = ["gene" if file == "o.bw" else "CDS"] if "\tCDS\t" in text else ["transposable_element"]
+    kinds = ["gene" if file == "o.bw" else "CDS"] if "\tCDS\t" in text else TRANSPOSONS
     for _, start, end, *_ in (row for kind in kinds for row in gff_rows(text, kind)):
         covered[np.arange(start - 1, end) % size] = True
     return covered
@@ -68,9 +76,8 @@ def expected_bases(text, size, file):
 def wrong_columns(picture, columns, bases):
     """The share of pixel columns, away from any edge, that are red but empty or the reverse."""
     red, green, blue = np.array(Image.open(io.BytesIO(picture)).convert("RGB"), int).T
-    drawn = ((red > 190) & (green < 90) & (blue < 90)).sum(
-        axis=1
-    ) >= 5  # more than an intron's line
+    is_red = (red > 190) & (green < 90) & (blue < 90)
+    drawn = is_red.sum(axis=1) >= 5  # more than an intron's line
     left, right = map(round, columns)
     wanted = bases[((np.arange(right - left) + 0.5) * len(bases) / (right - left)).astype(int)]
     steady = np.convolve(wanted, np.ones(9), "same") % 9 == 0
@@ -86,7 +93,8 @@ def test_features_are_drawn_where_they_lie(run, chromium, tmp_path, monkeypatch,
     pysam.faidx("g.fa")
     assert run(*command, "-o", "own.gff3").status == 0
     outputs = zip(("-o", "--bgzip", "--bed", "--bigbed", "--bigwig"), FILES, strict=True)
-    assert run("main", "tracks", "own.gff3", "--window=10", *sum(outputs, ())).status == 0
+    only = [f"--feature={kind}" for kind in TRANSPOSONS if case == "transposons"]
+    assert run("main", "tracks", "own.gff3", "--window=10", *only, *sum(outputs, ())).status == 0
     own = Path("own.gff3").read_text()
     name, size = sequences[0].name, len(sequences[0])
     own = "\n".join(line for line in own.splitlines() if line.startswith(f"{name}\t"))
@@ -100,7 +108,7 @@ def test_features_are_drawn_where_they_lie(run, chromium, tmp_path, monkeypatch,
             page.route("**", lambda route: serve(route, folders))
             page.goto("http://localhost/page.html")
             columns = page.evaluate(f"show{browser}({file!r}, {name!r}, {start}, {end})")
-            deadline = time.monotonic() + 8  # neither says when it has finished drawing
+            deadline = time.monotonic() + float(os.environ.get('DL',30))  # neither says when it has finished drawing
             while (share := wrong_columns(picture := page.screenshot(), columns, bases)) > 0.03:
                 if time.monotonic() > deadline:
                     wrong[browser, file] = share

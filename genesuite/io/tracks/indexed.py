@@ -12,7 +12,10 @@ from genesuite.io.bed import BedFields
 from genesuite.io.bigwig import check_names
 
 TABIX_LIMIT = 2**29
-_BED12 = """table bed12 "Features with blocks" (
+# JBrowse reads a comment to the end of its line.
+_BED12 = """table bed12
+"Features with blocks"
+(
 string chrom; "Sequence"
 uint chromStart; "Start"
 uint chromEnd; "End"

@@ -1,0 +1,33 @@
+class: GalaxyWorkflow
+label: Annotate a bacterial assembly
+doc: >-
+  Finds the genes of a bacterium or archaeon through assembly indels, lists those indels, and makes browser tracks.
+license: MIT
+creator:
+  - {class: Organization, name: genesuite}
+inputs:
+  assembly:
+    type: data
+    doc: All contigs of one organism, as FASTA or GenBank
+outputs:
+  genes: {outputSource: tracks/output}
+  proteins: {outputSource: annotate/proteins}
+  suspected indels: {outputSource: annotate/indels}
+  summary: {outputSource: annotate/summary}
+  gene track: {outputSource: tracks/bed}
+  gene density: {outputSource: tracks/bigwig}
+steps:
+  annotate:
+    tool_id: genesuite_ecoli_hmm
+    doc: Train on the assembly and find its genes
+    in: {reference|genome: assembly}
+    state:
+      reference: {source: history}
+      extras: [proteins, indels, summary]
+  tracks:
+    tool_id: genesuite_tracks
+    doc: Make browser tracks
+    in: {annotation: annotate/output, reference|genome: assembly}
+    state:
+      reference: {source: history}
+      extras: [bed, bigwig]

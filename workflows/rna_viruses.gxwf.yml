@@ -1,0 +1,32 @@
+class: GalaxyWorkflow
+label: Annotate RNA virus genomes
+doc: >-
+  Finds the genes, also overlapping ones, of each genome in a collection, and makes browser tracks.
+license: MIT
+creator:
+  - {class: Organization, name: genesuite}
+inputs:
+  genomes:
+    type: collection
+    collection_type: list
+    doc: FASTA or GenBank, a dataset for each virus
+outputs:
+  genes: {outputSource: tracks/output}
+  proteins: {outputSource: annotate/proteins}
+  gene track: {outputSource: tracks/bed}
+  gene density: {outputSource: tracks/bigwig}
+steps:
+  annotate:
+    tool_id: genesuite_ssa_annotate
+    doc: Find the genes of each genome
+    in: {reference|genome: genomes}
+    state:
+      reference: {source: history}
+      extras: [proteins]
+  tracks:
+    tool_id: genesuite_tracks
+    doc: Make browser tracks
+    in: {annotation: annotate/output, reference|genome: genomes}
+    state:
+      reference: {source: history}
+      extras: [bed, bigwig]

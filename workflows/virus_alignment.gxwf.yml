@@ -1,0 +1,32 @@
+class: GalaxyWorkflow
+label: Annotate an alignment of RNA viruses
+doc: >-
+  Finds the genes of every row from how they have evolved, ranks candidate overlapping genes, and makes browser tracks.
+license: MIT
+creator:
+  - {class: Organization, name: genesuite}
+inputs:
+  alignment:
+    type: data
+    doc: Related genomes, aligned as nucleotides
+outputs:
+  genes: {outputSource: tracks/output}
+  genomes without gaps: {outputSource: annotate/ungapped}
+  proteins: {outputSource: annotate/proteins}
+  overlapping genes: {outputSource: annotate/overlaps}
+  synonymous changes: {outputSource: annotate/synonymous}
+  gene track: {outputSource: tracks/bed}
+steps:
+  annotate:
+    tool_id: genesuite_phylo_annotate
+    doc: Estimate the tree and find the genes of each row
+    in: {alignment: alignment}
+    state:
+      extras: [proteins, overlaps, synonymous, ungapped]
+  tracks:
+    tool_id: genesuite_tracks
+    doc: Make browser tracks, in each row's own positions
+    in: {annotation: annotate/output, reference|genome: annotate/ungapped}
+    state:
+      reference: {source: history}
+      extras: [bed]
