@@ -12,6 +12,8 @@ categories: [Genome annotation, Sequence Analysis]
 include:
   - {source: "tools/*/*.xml", strip_components: 2}
   - "test-data/**"
+  - "tool-data/**"
+  - "tool_data_table_conf.xml.*"
 auto_tool_repositories:
   name_template: "{{ tool_id }}"
   description_template: "genesuite: {{ tool_name }}"

@@ -42,6 +42,7 @@ def build_parser() -> argparse.ArgumentParser:
         groups="which genes of different rows are the same gene",
         synonymous="synonymous changes, seen over expected, as bigWig",
         save_tree="the tree that was used, as Newick",
+        ungapped="the annotated rows without gaps, as FASTA: the genome for a browser",
     )
     parser.set_defaults(run=run)
     return parser
@@ -125,7 +126,7 @@ def _warn_of(outcome: "Outcome") -> None:
 def _write(
     args: argparse.Namespace, alignment: "Alignment", outcome: "Outcome", origin: dict[str, str]
 ) -> str:
-    from genesuite.io import comparison, newick, plot, table
+    from genesuite.io import comparison, fasta, newick, plot, table
 
     rows = {row.annotation.sequence.name: row for row in outcome.rows}
     found = []
@@ -150,6 +151,7 @@ def _write(
         overlaps=lambda _: comparison.format_overlaps(outcome.rows),
         groups=lambda _: comparison.format_groups(alignment, found),
         synonymous=lambda _: comparison.format_synonymous(outcome.rows),
+        ungapped=fasta.format_sequences,
         save_tree=lambda _: newick.format_tree(outcome.tree, alignment.names),
         plot=lambda _: plot.format_plot(
             found,

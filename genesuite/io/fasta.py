@@ -25,6 +25,14 @@ def parse_fasta(lines: list[str], source: str) -> Iterator[Sequence]:
         yield Sequence(words[0], letters, circular=bool(_CIRCULAR.search(lines[start])))
 
 
+def format_sequences(annotations: Iterable[Annotation]) -> bytes:
+    return to_bytes(
+        line
+        for own in (annotation.sequence for annotation in annotations)
+        for line in (f">{own.name}" + " [topology=circular]" * own.circular, *_wrapped(own.letters))
+    )
+
+
 def format_proteins(annotations: Iterable[Annotation]) -> bytes:
     return to_bytes(_records(annotations, lambda a, gene: gene.protein(a.sequence, a.code)))
 
@@ -48,5 +56,8 @@ def _records(
                 **gene.attributes,
             }
             yield " ".join([f">{name}", *(f"[{k}={v}]" for k, v in tags.items() if v)])
-            letters = letters_of(annotation, gene)
-            yield from (letters[i : i + WIDTH] for i in range(0, len(letters), WIDTH))
+            yield from _wrapped(letters_of(annotation, gene))
+
+
+def _wrapped(letters: str) -> Iterator[str]:
+    return (letters[i : i + WIDTH] for i in range(0, len(letters), WIDTH))

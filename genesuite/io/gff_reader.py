@@ -23,6 +23,11 @@ class GffFile:
         self.rows = list(parse_rows(self._head, source))
         self.circular = {row.seqid for row in self.rows if row.tag("Is_circular") == "true"}
         self._groups = self._coding_rows()
+        regions = [line.split() for line in self._head if line.startswith("##sequence-region")]
+        self._regions = {
+            r[1]: (r[2], int(r[3])) for r in regions if len(r) == 4 and r[3].isdecimal()
+        }
+        self._ends = {(row.seqid, row.part[1]) for row in self.rows}
         self._parents = {
             (row.seqid, row.tag("ID")): row.tag("Parent", "ID")
             for row in self.rows
@@ -37,11 +42,19 @@ class GffFile:
         """Those after ##FASTA, or else unknown bases of each length that a header line states."""
         if any(line.startswith(">") for line in self._tail):
             return list(parse_fasta(self._tail, self.source))
-        regions = [line.split() for line in self._head if line.startswith("##sequence-region")]
-        lengths = {r[1]: int(r[3]) for r in regions if len(r) == 4 and r[3].isdecimal()}
+        lengths = {name: end for name, (_, end) in self._regions.items()}
         if not lengths or self._groups.keys() - lengths.keys():
             raise InputError(f"{self.source}: lacks sequence lengths; add the genome with --genome")
         return [Sequence(name, "N" * length) for name, length in lengths.items()]
+
+    def check_length(self, name: str, sequence: Sequence) -> None:
+        """Refuse another version of the sequence. GenomeTools states only its features' extent."""
+        start, end = self._regions.get(name, ("", 0))
+        if start == "1" and end != len(sequence) and (name, end) not in self._ends:
+            raise InputError(
+                f"{self.source}: says that {name} has {end} bases, but the genome's has "
+                f"{len(sequence)}; give the sequence that was annotated, without alignment gaps"
+            )
 
     def coding_rows(self, name: str) -> list[tuple[str, list[Row]]]:
         """For each of `genes`, the ID that its rows share, and those CDS and stop codon rows."""
@@ -68,6 +81,7 @@ class GffFile:
 
     def genes(self, name: str, sequence: Sequence, code: GeneticCode) -> list[Gene]:
         """Build genes; a CDS that is a whole reading frame overrules its stated phase."""
+        self.check_length(name, sequence)
         genes, wrong = [], []
         for _, rows in self._groups[name]:
             gene = replace(_gene(rows, sequence), locus=self._locus(rows))

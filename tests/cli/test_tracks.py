@@ -164,3 +164,31 @@ def test_a_refused_file_leaves_no_hub(run, tmp_path, name, cause):
     hub = "--hub", tmp_path / "hub", "--hub-email=a@example.org"
     done = run("main", "tracks", FOLDER / name, "--genome", GENOME, *hub)
     assert (done.status, cause in done.err, list(tmp_path.iterdir())) == (1, True, [])
+
+
+def test_jbrowse_can_parse_the_bigbed_schema(tracks, tmp_path):
+    tracks(FOLDER / "base.gff3", "--genome", GENOME)
+    (tmp_path / "bigbed").rename(tmp_path / "o.bb")
+    assert "(" in pybigtools.open(str(tmp_path / "o.bb")).sql().splitlines()
+
+
+def test_only_the_named_types_are_kept(run, tmp_path):
+    rows = (f"chr1\t.\t{kind}\t5\t50\t.\t+\t.\tID={kind}\n" for kind in ("tRNA", "rRNA", "gap"))
+    (tmp_path / "a.gff3").write_text("".join(rows))
+    wanted = "--feature=tRNA", "--feature=gap", "--feature=trna"
+    done = run("main", "tracks", tmp_path / "a.gff3", "--genome", GENOME, *wanted)
+    assert [line.split("\t")[2] for line in done.out.splitlines() if "\t" in line] == [
+        "tRNA",
+        "gap",
+    ]
+    assert "no feature has the type trna; the file has gap, rRNA, tRNA" in done.err
+
+
+def test_a_rows_genes_are_drawn_on_the_row_without_gaps(run, tmp_path):
+    genes, rows, aligned = tmp_path / "genes", tmp_path / "rows", DATA / "hiv1_aligned.fa"
+    run("phylo_annotate", aligned, "--target=AB253421", "-o", genes, "--ungapped", rows)
+    assert run("main", "tracks", genes, "--genome", rows).out == genes.read_text()
+    for command in ("tracks", genes), ("evaluate", genes, genes):
+        done = run("main", *command, "--genome", aligned)
+        assert done.status == 1
+        assert "says that AB253421 has 9643 bases, but the genome's has 10206" in done.err

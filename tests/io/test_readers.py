@@ -177,7 +177,7 @@ def test_proteins_that_share_a_parent_stay_apart(saved, tags):
 
 
 def test_known_genes_must_fit_the_sequence():
-    shifted = replace(HIV, letters=HIV.letters[1:])
+    shifted = replace(HIV, letters=HIV.letters[1:] + "A")
     for sequence in shifted, HIV.reverse_complement():
         with pytest.raises(InputError, match=r"CDS gag AB253421:807-.* inner stop codons"):
             read_known(str(DATA / "hiv1.gff3"), STANDARD, [sequence])

@@ -33,6 +33,9 @@
         #if 'regions' in $chosen
             --regions '$regions'
         #end if
+        #if 'ungapped' in $chosen
+            --ungapped '$ungapped'
+        #end if
         #if 'used_tree' in $chosen
             --save-tree '$used_tree'
         #end if
@@ -69,6 +72,7 @@
             <option value="synonymous">Synonymous-site conservation as a browser track (bigWig)</option>
             <option value="groups">The same gene across rows (table)</option>
             <option value="regions">Regions and their mean posterior (table)</option>
+            <option value="ungapped">The rows without gaps, as the genome for a browser (FASTA)</option>
             <option value="used_tree">The tree that was used (Newick)</option>
         </expand>
     </inputs>
@@ -78,13 +82,14 @@
         <expand macro="extra" name="synonymous" format="bigwig" what="synonymous changes"/>
         <expand macro="extra" name="groups" format="tabular" what="gene groups"/>
         <expand macro="extra" name="regions" format="tabular" what="regions"/>
+        <expand macro="extra" name="ungapped" format="fasta" what="rows without gaps"/>
         <expand macro="extra" name="used_tree" format="newick" what="tree"/>
         <data name="candidates" format="tabular" label="${tool.name} on ${on_string}: candidate ORFs">
             <filter>algorithm['method'] == 'default' and algorithm['list_candidates']</filter>
         </data>
     </outputs>
     <tests>
-        <test expect_num_outputs="14">
+        <test expect_num_outputs="15">
             <param name="alignment" value="hiv1_aligned.fa" ftype="fasta"/>
             <param name="tree" value="hiv1.nwk" ftype="newick"/>
             <param name="target" value="AB253421 L20587"/>
@@ -92,7 +97,7 @@
                 <param name="method" value="default"/>
                 <param name="list_candidates" value="true"/>
             </conditional>
-            <param name="extras" value="proteins,cds,table,bed,bigwig,plot,summary,overlaps,synonymous,groups,regions,used_tree"/>
+            <param name="extras" value="proteins,cds,table,bed,bigwig,plot,summary,overlaps,synonymous,groups,regions,ungapped,used_tree"/>
             <output name="output" ftype="gff3">
                 <assert_contents>
                     <has_text_matching expression="\tgene\t" n="18"/>
@@ -153,6 +158,12 @@
             <output name="regions" ftype="tabular">
                 <assert_contents>
                     <has_text_matching expression="AB253421\t2102\t2303\tF2,F3\t"/>
+                </assert_contents>
+            </output>
+            <output name="ungapped" ftype="fasta">
+                <assert_contents>
+                    <has_text text="&gt;" n="2"/>
+                    <not_has_text text="-"/>
                 </assert_contents>
             </output>
             <output name="used_tree" ftype="newick">

@@ -36,6 +36,7 @@ class GffFeatures:
         return list(self.rows)
 
     def features(self, name: str, sequence: Sequence, code: GeneticCode) -> list[Feature]:
+        self.file.check_length(name, sequence)
         heads: dict[str, list[Row]] = defaultdict(list)
         blocks: dict[str, list[Row]] = defaultdict(list)
         for row in self.rows[name]:
