@@ -15,6 +15,7 @@ from genesuite.cli import te_classify
 from genesuite.genes.sequence import encode
 from genesuite.methods import te
 from genesuite.methods.te.composite import Steps, Weights
+from genesuite.methods.te.homology import NO_MATCHES
 from genesuite.methods.te.logistic import softmax
 
 PACKAGE = Path(te.__file__).parent
@@ -60,7 +61,7 @@ def fit_hit_weights(species: list[Species]) -> Floats:
 @cache
 def _steps(species: Species, searched: bool) -> Steps:
     model = te.shipped(species.name)
-    hits = species.region_hits if searched else []
+    hits = species.region_hits if searched else NO_MATCHES
     return Steps.of(model.bank, encode(species.region.letters), hits)
 
 

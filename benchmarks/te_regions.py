@@ -9,6 +9,7 @@ from genesuite.arrays import Bools, Floats
 from genesuite.genes.sequence import encode, runs
 from genesuite.io.text import read_lines
 from genesuite.methods import te
+from genesuite.methods.te.homology import NO_MATCHES
 
 MIN_LENGTHS = 50, 200, 500, 1000, 2000
 
@@ -66,18 +67,18 @@ def segments(species: list[Species]) -> None:
     for own in species:
         size, model = len(own.region), te.shipped(own.name)
         hit, folds = np.zeros(size, dtype=bool), np.arange(size) // fit_te.BLOCK % 2
-        for match in own.region_hits:
-            hit[match.start : match.end] = True
+        for start, end in own.region_hits[["start", "end"]].tolist():
+            hit[start:end] = True
 
-        def chances(model, hits=None, weights=None, own=own, size=size) -> Floats:
+        def chances(model, hits=NO_MATCHES, weights=None, own=own, size=size) -> Floats:
             found = te.segment(model, [own.region], hits, weights=weights)[0]
             return found.transposon.at(np.arange(size))
 
         alone, helped = (
             np.choose(folds, [chances(model, hits, weights) for weights in by_fold])
-            for hits in (None, [own.region_hits])
+            for hits in (NO_MATCHES, own.region_hits)
         )
-        shipped = chances(model), chances(model, [own.region_hits])
+        shipped = chances(model), chances(model, own.region_hits)
         calls = hit, chances(te.shipped(own.name, "paper")), alone, helped, *shipped
         rows.append((own.name, *(_cell(_counts(own, called > 0.5)) for called in calls)))
         added.append((own.name, *_counts(own, (helped > 0.5) & ~hit)[:2], _counts(own, hit)[0]))

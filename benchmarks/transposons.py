@@ -26,7 +26,7 @@ from genesuite.methods import te
 from genesuite.methods.te.calls import THRESHOLD
 from genesuite.methods.te.cleaning import Verdict, sort_library
 from genesuite.methods.te.examples import labels_of, other_strand
-from genesuite.methods.te.homology import Evidence, Match
+from genesuite.methods.te.homology import Evidence, Matches
 from genesuite.methods.te.training import central
 from genesuite.methods.te.words import open_frames, stop_words
 
@@ -116,15 +116,14 @@ class Species:
         """The hits of `calls(length)` against the other folds."""
         own = self.long_enough(length)
         queries = {str(n): letters(central(self.examples[n].bases, length)) for n in own}
-        found = [self.search(search, f"central{length}", queries) for search in searches]
+        found = np.concatenate([self.search(x, f"central{length}", queries) for x in searches])
+        allowed = self.fold_of_subjects(found) != self.folds[own][found["query"]]
+        return Evidence(found[allowed], list(map(len, queries.values())))
 
-        def allowed(n: int) -> list[Match]:
-            every = (match for table in found for match in table.get(str(n), []))
-            return [m for m in every if self.folds[int(m.subject.split("_")[1])] != self.folds[n]]
+    def fold_of_subjects(self, matches: Matches) -> Ints:
+        return self.folds[[int(subject.split("_")[1]) for subject in matches["subject"]]]
 
-        return Evidence([allowed(n) for n in own], list(map(len, queries.values())))
-
-    def search(self, kind: str, name: str, queries: dict[str, str]) -> dict[str, list[Match]]:
+    def search(self, kind: str, name: str, queries: dict[str, str]) -> Matches:
         """blastn or diamond against the library, or genes: diamond against the host proteins."""
         stem = self.work / f"{self.name}_{kind}"
         table, query = Path(f"{stem}_{name}.tsv"), self.work / "query.fa"
@@ -145,7 +144,7 @@ class Species:
         tables = {"hits": [], "gene_hits": []} | {
             "gene_hits" if kind == "genes" else "hits": [str(table)]
         }
-        sizes = {key: len(text) for key, text in queries.items()}
+        sizes = [(key, len(text)) for key, text in queries.items()]
         return hits.read_matches(argparse.Namespace(**tables), {}, sizes)
 
     def _subjects(self, kind: str) -> list[str]:
@@ -186,8 +185,8 @@ class Species:
         return truth
 
     @cached_property
-    def region_hits(self) -> list[Match]:
-        return self.search("blastn", "region", {"region": self.region.letters})["region"]
+    def region_hits(self) -> Matches:
+        return self.search("blastn", "region", {"region": self.region.letters})
 
 
 def from_command_line(description: str | None, *choices: str) -> tuple[list[Species], list[str]]:

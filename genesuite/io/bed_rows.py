@@ -18,8 +18,14 @@ class BedRow(NamedTuple):
     thick: tuple[Part, ...]  # the blocks within the thick range; none without 12 columns
 
 
-def bed_rows(lines: Iterable[str], source: str) -> list[BedRow]:
-    return list(_records(lines, source, "BED", _row))
+def bed_rows(lines: Iterable[str], source: str, any_columns: bool = False) -> list[BedRow]:
+    """With `any_columns`, what follows the name is passed over unless it is BED12."""
+    return list(_records(lines, source, "BED", _any_row if any_columns else _row))
+
+
+def _any_row(row: list[str]) -> BedRow:
+    has_blocks = len(row) >= 12 and row[9] == str(row[10].rstrip(",").count(",") + 1)
+    return _row(row if has_blocks and row[11].split(",")[0] == "0" else row[:4])
 
 
 def _row(row: list[str]) -> BedRow:

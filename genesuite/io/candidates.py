@@ -1,18 +1,24 @@
 """Places on a genome that are to be classified, from BED, GFF3 or GTF, told apart by content."""
 
-from collections import Counter
-from collections.abc import Iterator
+import itertools
+from collections import Counter, defaultdict
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from genesuite.errors import InputError, some, warn
 from genesuite.genes.gene import Part
 from genesuite.genes.genetic_code import GeneticCode
 from genesuite.genes.sequence import Sequence
+from genesuite.io.annotations import match_names
+from genesuite.io.bed_rows import are_genes, bed_rows
+from genesuite.io.evidence.tables import cells, is_data
 from genesuite.io.gff_reader import GffFile
+from genesuite.io.gff_rows import Row
+from genesuite.io.locations import fitted
 from genesuite.io.text import label, read_lines
 
 _WHOLE_SEQUENCES = "region", "chromosome", "contig", "supercontig", "scaffold", "source"
+
+_Place = tuple[str, str, tuple[Part, ...]]  # name, the file's name for the sequence, parts
 
 
 class Candidate(NamedTuple):
@@ -24,9 +30,9 @@ class Candidate(NamedTuple):
     def span(self) -> Part:
         return self.parts[0][0], max(end for _, end in self.parts)
 
-    def offset(self, place: int) -> int:
-        """How many of its bases lie left of a place on the genome."""
-        return sum(max(0, min(end, place) - start) for start, end in self.parts)
+    @property
+    def length(self) -> int:
+        return sum(end - start for start, end in self.parts)
 
     def letters(self) -> str:
         return "".join(self.sequence.cut(start, end) for start, end in self.parts)
@@ -39,82 +45,69 @@ def read_candidates(
     lines, source = read_lines(path), label(path)
     by_name = {sequence.name: sequence for sequence in genome}
 
-    def locate(name: str) -> Sequence:
-        if (sequence := by_name.get(name) or by_name.get(unquote(name))) is None:
-            raise InputError(
-                f"{source}: names the sequence {name}, which the genome lacks (it has "
-                f"{some(list(by_name), 2)}); use the same names in both"
-            )
-        return sequence
+    def located(names: list[str]) -> dict[str, Sequence]:
+        pairs = match_names(list(dict.fromkeys(names)), genome, source).items()
+        return {name: by_name[own] for own, others in pairs for name in others}
 
-    rows = [(n, fields) for n, line in enumerate(lines, 1) if (fields := _bed_fields(line))]
-    if any(len(f) >= 3 and f[1].isdecimal() and f[2].isdecimal() for _, f in rows[:2]):
+    head = map(cells, itertools.islice(filter(is_data, lines), 2))
+    if any(len(row) >= 3 and row[1].isdecimal() and row[2].isdecimal() for row in head):
         if feature:
             raise InputError(f"{source}: is BED, which has no feature types; leave out --feature")
-        rows = rows[rows[0][1][1:2] in (["start"], ["Start"], ["chromStart"]) :]
-        places = [_bed_place(fields, f"{source}, line {n}") for n, fields in rows]
-        found = [Candidate(name, locate(seqid), parts) for name, seqid, parts in places]
+        places = _bed_places(lines, source)
+    elif (file := GffFile(lines, source)).names() and feature in (None, "CDS"):
+        places = [
+            (gene.name or "", seqid, tuple(sorted(fitted(gene, sequence, code, source).parts)))
+            for seqid, sequence in located(file.names()).items()
+            for gene in file.genes(seqid, sequence, code)
+        ]
     else:
-        file = GffFile(lines, source)
-        if file.names() and feature in (None, "CDS"):
-            found = [
-                Candidate(gene.name or "", locate(seqid), tuple(sorted(gene.parts)))
-                for seqid in file.names()
-                for gene in file.genes(seqid, locate(seqid), code)
-            ]
-        else:
-            features = _features(file, feature)
-            found = [Candidate(name, locate(seqid), parts) for name, seqid, parts in features]
-    if not found:
+        places = _features(file, feature)
+    if not places:
         warn(f"{source}: holds no candidates")
-    return _named(found, source)
+    homes = located([seqid for _, seqid, _ in places])
+    return _named([Candidate(n, homes[s], parts) for n, s, parts in places if s in homes], source)
 
 
-def _bed_fields(line: str) -> list[str]:
-    line = line.lstrip("\ufeff").strip()
-    fields = [field.strip(' "') for field in line.split("\t" if "\t" in line else None)]
-    skipped = not line or fields[0].startswith("#") or line.split()[0] in ("track", "browser")
-    return [] if skipped else fields
+def _bed_places(lines: list[str], source: str) -> list[_Place]:
+    """Genes give their CDS, as in GFF3."""
+    first = next(n for n, line in enumerate(lines) if is_data(line))
+    if "start" in "".join(cells(lines[first])[1:2]).lower():  # the names of the columns
+        lines[first] = ""
+    rows = bed_rows(lines, source, any_columns=True)
+    coding = are_genes(rows)
+    return [
+        ("" if row.name == "." else row.name, row.seqid, (coding and row.thick) or row.blocks)
+        for row in rows
+    ]
 
 
-def _bed_place(fields: list[str], place: str) -> tuple[str, str, tuple[Part, ...]]:
-    if len(fields) < 3 or not (fields[1].isdecimal() and fields[2].isdecimal()):
-        raise InputError(f"{place}: BED needs a sequence name, then two whole numbers")
-    start, end = int(fields[1]), int(fields[2])
-    if start >= end:
-        raise InputError(f"{place}: {start} to {end} is no range; use start < end")
-    parts = [(start, end)]
-    if len(fields) >= 12:
-        sizes, offsets = (field.strip(",").split(",") for field in fields[10:12])
-        # Other tools put columns of their own here.
-        if fields[9] == str(len(sizes)) == str(len(offsets)) and offsets[0] == "0":
-            if not all(map(str.isdecimal, sizes + offsets)):
-                raise InputError(f"{place}: block sizes and starts must be whole numbers")
-            pairs = zip(map(int, offsets), map(int, sizes), strict=True)
-            parts = sorted((start + offset, start + offset + size) for offset, size in pairs)
-    return fields[3] if len(fields) > 3 and fields[3] != "." else "", fields[0], tuple(parts)
-
-
-def _features(file: GffFile, feature: str | None) -> Iterator[tuple[str, str, tuple[Part, ...]]]:
+def _features(file: GffFile, feature: str | None) -> list[_Place]:
     kinds = sorted({row.kind for row in file.rows})
     if feature and kinds and feature not in kinds:
         raise InputError(f"{file.source}: has no {feature} rows; its types are {some(kinds, 8)}")
+    # In GTF, the rows of a transcript name it and no parent.
+    transcripts = {row.tag("transcript_id") for row in file.rows if row.kind == "transcript"}
+
+    def is_top(row: Row) -> bool:
+        exon = row.kind == "exon" and (row.tag("transcript_id") or "") in transcripts
+        return not (exon or row.tag("Parent") or row.kind in _WHOLE_SEQUENCES)
+
+    parts: dict[tuple[str, str, object], list[Part]] = defaultdict(list)
     for row in file.rows:
-        top = not row.tag("Parent") and row.kind not in _WHOLE_SEQUENCES
-        if row.kind == feature if feature else top:
-            yield row.tag("ID", "Name", "transcript_id", "gene_id") or "", row.seqid, (row.part,)
+        if row.kind == feature if feature else is_top(row):
+            # The blocks of an alignment share an ID. So may a family's copies, which stay apart.
+            whole = (row.kind.endswith("_match") and row.tag("ID")) or row.number
+            name = row.tag("ID", "Name", "transcript_id", "gene_id") or ""
+            parts[name, row.seqid, whole].append(row.part)
+    return [(name, seqid, tuple(sorted(own))) for (name, seqid, _), own in parts.items()]
 
 
 def _named(candidates: list[Candidate], source: str) -> list[Candidate]:
     """A name that is missing or shared gives way to one with the place."""
-    uses, result = Counter(c.name.partition("#")[0] for c in candidates), []
-    seen: Counter[str] = Counter()
-    for candidate in candidates:
-        name, sequence, (start, end) = (
-            candidate.name.partition("#")[0],
-            candidate[1],
-            candidate.span,
-        )
+    names = [candidate.name.partition("#")[0] for candidate in candidates]
+    uses, seen, result = Counter(names), Counter[str](), []
+    for name, candidate in zip(names, candidates, strict=True):
+        sequence, (start, end) = candidate.sequence, candidate.span
         place = f"{sequence.name}:{start + 1}-{end}"
         if end > len(sequence) * (1 + sequence.circular):
             raise InputError(

@@ -1,11 +1,11 @@
 """Tables of log ratios as a column of heat maps on one scale."""
 
-import io
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from genesuite.arrays import Floats
+from genesuite.io.figures import drawing, saved
 
 
 def format_heatmaps(
@@ -17,13 +17,8 @@ def format_heatmaps(
     picture: str,
 ) -> bytes:
     """The `marked` largest cells of each row are in bold. `picture` is svg or png."""
-    import matplotlib.style
-    from matplotlib.figure import Figure
-
     limit = max(0.5, *(float(abs(table).max()) for table in tables.values()))
-    data = io.BytesIO()
-    with matplotlib.style.context(["default", {"svg.fonttype": "none", "svg.hashsalt": "te"}]):
-        figure = Figure(figsize=(11, 2.2 * len(tables)), layout="constrained")
+    with drawing(11, 2.2 * len(tables)) as figure:
         panels = figure.subplots(len(tables), squeeze=False)[:, 0]
         for axes, (title, table) in zip(panels, tables.items(), strict=True):
             cells = axes.pcolormesh(table, cmap="RdBu_r", vmin=-limit, vmax=limit, edgecolors="w")
@@ -31,20 +26,11 @@ def format_heatmaps(
             for (y, x), value in np.ndenumerate(table):
                 weight = "bold" if ranks[y, x] < marked else "normal"
                 colour = "white" if abs(value) > 0.6 * limit else "black"
-                text = f"{round(value, 2) + 0:.2f}"
-                axes.annotate(
-                    text,
-                    (x + 0.5, y + 0.5),
-                    ha="center",
-                    va="center",
-                    size=8,
-                    c=colour,
-                    weight=weight,
-                )
+                style = {"ha": "center", "va": "center", "size": 8, "c": colour, "weight": weight}
+                axes.text(x + 0.5, y + 0.5, f"{round(value, 2) + 0:.2f}", None, **style)
             axes.set_xticks(np.arange(len(columns)) + 0.5, columns)
             axes.set_yticks(np.arange(len(rows)) + 0.5, rows)
             axes.set_title(title, loc="left")
             axes.invert_yaxis()
         figure.colorbar(cells, ax=panels, label=key, aspect=40, pad=0.02)
-        figure.savefig(data, format=picture, metadata={"Date": None} if picture == "svg" else None)
-    return data.getvalue()
+        return saved(figure, picture)

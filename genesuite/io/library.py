@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cache
 
 from genesuite.errors import InputError, some, warn
 from genesuite.genes.sequence import Sequence
@@ -32,7 +33,7 @@ class Family:
     sequence: Sequence  # named by the header's first word, up to #
     classification: str  # what follows the #
     description: str
-    letters: str  # as given, with their case
+    letters: str
 
     @property
     def kind(self) -> str:
@@ -46,6 +47,7 @@ class Family:
         return replace(self, classification=classification)
 
 
+@cache
 def interpret(classification: str) -> tuple[str, str | None]:
     """The kind (class1, class2, unknown, satellite, rna or other), and a transposon's order."""
     words = re.split(r"[^a-z0-9]+", classification.lower())
@@ -63,14 +65,17 @@ def interpret(classification: str) -> tuple[str, str | None]:
     return "rna" if words[0].endswith("rna") or words[0] == "rdna" else "other", None
 
 
-def read_library(path: str) -> list[Family]:
-    """Every record in order, also those that are empty or share a name."""
+def read_library(path: str, verbatim: bool = False) -> list[Family]:
+    """Every record in order, also those that are empty or share a name.
+
+    `verbatim` keeps their descriptions and the case of their letters, for writing them back.
+    """
     lines, source = read_lines(path), label(path)
     sequences = parse_sequences(lines, source)
     if not any(map(len, sequences)):
         checked(sequences, source)
     texts = [(sequence.name, sequence.letters) for sequence in sequences]
-    if first_line(lines).startswith(">"):
+    if verbatim and first_line(lines).startswith(">"):
         records = re.split(r"\n[\ufeff \t]*>", "\n" + "\n".join(lines))[1:]
         texts = [(head, body) for head, _, body in (r.partition("\n") for r in records)]
     families = []
@@ -81,7 +86,8 @@ def read_library(path: str) -> list[Family]:
         letters = body.replace("\n", "")
         letters = letters if len(letters) == len(sequence) else _LAYOUT.sub("", letters)
         description = header.strip().removeprefix(sequence.name).strip()
-        families.append(Family(replace(sequence, name=name), classification, description, letters))
+        named = sequence if name == sequence.name else replace(sequence, name=name)
+        families.append(Family(named, classification, description, letters))
     if empty := [family.sequence.name for family in families if not len(family.sequence)]:
         warn(f"{source}: these records are empty: {some(empty)}")
     return families

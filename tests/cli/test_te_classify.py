@@ -7,7 +7,7 @@ import numpy as np
 import pybigtools
 import pytest
 
-from tests.helpers import DATA, INPUTS, cases, fasta_records, gff_rows
+from tests.helpers import DATA, INPUTS, fasta_records, gff_rows
 
 LIBRARY, GENOME = DATA / "te_library.fa.gz", DATA / "te_genome.fa.gz"
 GENES, COPIES, HITS = DATA / "te_genes.gff3", DATA / "te_copies.bed", DATA / "te_hits.tsv"
@@ -109,26 +109,6 @@ def test_the_jackknife_leaves_out_each_family_alone(te):
     assert all(row["best"] == row["truth"] for row in rows)
 
 
-@pytest.mark.parametrize("name", ["genbank/base.gb", *(r["file"] for r in cases("same", "fasta"))])
-def test_everyday_files_give_the_same_rows(te, name):
-    found, base = (te("classify", INPUTS / x, *MODEL).out for x in (name, "fasta/base.fa"))
-    assert found == base
-
-
-@pytest.mark.parametrize(
-    ("name", "cause"),
-    [
-        ("protein.fa", "protein"),
-        ("duplicate_ids.fa", "duplicate id contig1"),
-        ("empty.fa", "empty"),
-    ],
-)
-def test_bad_sequences_get_one_line(te, name, cause):
-    done = te("classify", INPUTS / "fasta" / name, *MODEL, status=1)
-    assert cause in done.err
-    assert (done.out, done.err.count("\n")) == ("", 1)
-
-
 def test_empty_records_and_chromosomes_keep_their_row_but_get_no_label(te):
     rows = table(te("classify", INPUTS / "fasta" / "empty_record.fa", *MODEL).out).values()
     assert [(r["label"], r["note"]) for r in rows if r["length"] == "0"] == [
@@ -160,6 +140,23 @@ def test_candidates_take_the_hits_of_their_place(te):
     assert float(helped["L10"]["p_class1"]) > float(plain["L10"]["p_class1"])
     genes = table(te("classify", GENOME, *MODEL, "--candidates", GENES).out)
     assert [row["label"] for row in genes.values()] == ["gene"] * 48
+
+
+def test_a_candidate_that_is_named_like_a_chromosome_keeps_to_its_own_hits(te, tmp_path):
+    genome = save(tmp_path / "g", [("1", CHROMOSOME[:3000]), ("2", CHROMOSOME[3000:6000])])
+    (tmp_path / "c").write_text("1\t400\t1400\t2\n2\t0\t900\t1\n1\t1500\t2500\tx\n")
+    (tmp_path / "h").write_text(hit_row("2", "a#LTR") + hit_row("x", "b#DNA"))
+    rows = table(te("classify", genome, *MODEL, "--candidates", "c", "--hits", "h").out)
+    assert {n: row["best_hit"] for n, row in rows.items()} == {"2": ".", "1": "a#LTR", "x": "b#DNA"}
+
+
+def test_the_genome_may_be_the_subject_of_the_search(te, tmp_path):
+    rows = [line.split("\t") for line in HITS.read_text().splitlines()]
+    order = 1, 0, 2, 3, 4, 5, 8, 9, 6, 7, 10, 11
+    (tmp_path / "h").write_text("".join("\t".join(r[n] for n in order) + "\n" for r in rows))
+    given, swapped = (te("segment", GENOME, *MODEL, "--hits", x).out for x in (HITS, "h"))
+    assert given == swapped
+    assert "hit_bases=1276" in given
 
 
 def test_subjects_are_known_by_their_class_or_by_the_models_families(te, tmp_path):

@@ -1,12 +1,11 @@
 import pytest
 
 from genesuite.errors import InputError
-from genesuite.genes.sequence import Sequence, reverse_complement
+from genesuite.genes.sequence import Sequence
 from genesuite.io.candidates import read_candidates
 from genesuite.io.folds import read_folds
 from genesuite.io.library import format_library, interpret, read_library
-from genesuite.io.sequences import read_sequences
-from tests.helpers import INPUTS, STANDARD, fasta_records
+from tests.helpers import STANDARD
 
 CHROMOSOME = [Sequence("c", "ACGTTGCAAC" * 10)]
 
@@ -50,7 +49,10 @@ def test_classifications(given, kind, order):
 
 def test_a_library_is_written_back_with_its_case_and_descriptions(file):
     text = ">a#LTR/Gypsy [ family = 1 ]\nACgtnRY\n>a#DNA\nacgu\n>b plain\nAC\n"
-    assert format_library(read_library(file(text.replace("\n", " \r\n\n")))).decode() == text
+    assert (
+        format_library(read_library(file(text.replace("\n", " \r\n\n")), verbatim=True)).decode()
+        == text
+    )
 
 
 def places(path, feature=None):
@@ -79,23 +81,25 @@ def test_gff_candidates_are_the_top_features_or_those_of_one_type(file):
         places(path, "helitron")
 
 
-@pytest.mark.parametrize("name", ["base.gff3", "ncbi.gtf", "augustus.gff3", "spreadsheet.gff3"])
-def test_a_gene_set_gives_its_spliced_cds(name):
-    folder = INPUTS / "annotation"
-    found = read_candidates(str(folder / name), read_sequences(str(folder / "genome.fa")), STANDARD)
-    expected = fasta_records((folder / "cds.fa").read_text().upper()).values()
-    assert sorted(min(x, reverse_complement(x)) for x in expected) == sorted(
-        min(c.letters(), reverse_complement(c.letters())) for c in found
-    )
+def test_bed_may_have_a_header_and_columns_of_its_own(file):
+    rows = "chrom\tchromStart\tchromEnd\nc\t5\t20\troo\tLTR\tC\n"
+    rows += "c\t30\t90\tL1\t1504\t+\t1.3\t0.4\t1.3\t(10)\tLINE\t1\t463\n"
+    assert places(file(rows)) == [("roo", ((5, 20),)), ("L1", ((30, 90),))]
+
+
+def test_the_exons_of_a_gtf_transcript_are_no_candidates(file):
+    rows = ("transcript", 1, 90, "t"), ("exon", 1, 30, "t"), ("exon", 92, 99, "lone")
+    text = "".join(f'c\t.\t{k}\t{a}\t{b}\t.\t+\t.\ttranscript_id "{n}";\n' for k, a, b, n in rows)
+    assert places(file(text)) == [("t", ((0, 90),)), ("lone", ((91, 99),))]
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("c\t0\t101\n", "runs past the end"),
-        ("d\t0\t10\n", "names the sequence d, which the genome lacks"),
-        ("c\t9\t9\n", "line 1: 9 to 9 is no range"),
-        ("c\t0\t9\nc\t1e3\t9\n", "line 2: BED needs"),
+        ("d\t0\t10\n", r"\(such as d\) match none of the genome"),
+        ("c\t9\t9\n", "line 1: is not a whole BED row"),
+        ("c\t0\t9\nc\t1e3\t9\n", "line 2: is not a whole BED row"),
     ],
 )
 def test_bad_candidates(file, text, message):

@@ -7,7 +7,7 @@ import pytest
 
 from genesuite import hmm
 from genesuite.genes.sequence import encode, reverse_complement
-from genesuite.methods.te import logistic, repeats, scan, structure, words
+from genesuite.methods.te import logistic, repeats, scan, structure, switching, words
 from tests.helpers import STANDARD, random_sequence
 
 
@@ -151,3 +151,14 @@ def test_logistic_regression_recovers_its_coefficients():
     labels = (logistic.scores_of(features, true) + rng.gumbel(size=(20_000, 3))).argmax(axis=1)
     found = logistic.fit(features, labels, np.ones(20_000), np.full(2, 10.0), 3)
     assert found == pytest.approx(true, abs=0.12)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_switching_gives_the_posteriors_of_the_core(seed):
+    rng = np.random.default_rng(seed)
+    scores, (jumps, ends) = rng.normal(0, 4, (300, 5)), rng.uniform(0.001, 0.2, (2, 5))
+    graph = hmm.Graph.of(np.ndindex(5, 5), ends, ends)
+    moves = np.where(graph.source == graph.target, 1, jumps[graph.target])
+    table = np.ascontiguousarray(np.exp(scores)[:, graph.target] * moves)
+    expected = hmm.posteriors(graph, table, np.arange(300, dtype=np.uint32))
+    assert switching.posteriors(scores, jumps, ends) == pytest.approx(expected)

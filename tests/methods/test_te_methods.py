@@ -15,7 +15,7 @@ from genesuite.io.model import read_model
 from genesuite.io.sequences import read_sequences
 from genesuite.methods import te
 from genesuite.methods.te import composite, dinucleotides, folds, paper, words
-from genesuite.methods.te.homology import Evidence, Match, bridges
+from genesuite.methods.te.homology import MATCH, Evidence, bridges, on_places
 from tests import te_simulation as simulation
 from tests.helpers import DATA, INPUTS, STANDARD, random_sequence
 
@@ -44,8 +44,12 @@ def model(request):
     return model_of(request.param)
 
 
-def hit(start, end, label, bits=500.0, along=(0, 100), subject="x"):
-    return Match(start, end, label, bits, False, subject, 95.0, 1, along)
+def hit(start, end, label, query=0, along=(0, 100), subject="x", bits=500.0):
+    return query, start, end, label, bits, False, subject, 95.0, *along
+
+
+def hits(*rows):
+    return np.array(list(rows), MATCH)
 
 
 def test_genes_are_cut_out_on_their_sense_strand():
@@ -162,18 +166,45 @@ def test_cross_validation_finds_nothing_in_labels_that_mean_nothing():
 def test_a_hit_counts_by_how_much_it_covers():
     calls = te.classify(STORED, [GENES[0].bases] * 4)
     calls = replace(calls, probabilities=np.tile([0.8, 0.1, 0.1], (4, 1)))
-    matches = [[hit(0, 1000, 2)], [hit(0, 20, 2), hit(0, 20, 2)], [hit(0, 1000, 0)], []]
+    matches = hits(hit(0, 1000, 2), hit(0, 20, 2, 1), hit(0, 20, 2, 1), hit(0, 1000, 0, 2))
     whole, inner, host, none = Evidence(matches, [1000] * 4).weigh(calls).probabilities
     assert whole[2] > 0.8 > 0.3 > inner[2] > 0.1
     assert host[0] > 0.95
     assert none == pytest.approx([0.8, 0.1, 0.1])
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_hits_cover_what_their_bases_do(seed):
+    rng, covered = np.random.default_rng(seed), np.zeros((3, 3, 300), dtype=bool)
+    rows = [
+        hit(*sorted(rng.choice(301, 2, replace=False)), *rng.integers(3, size=2)) for _ in range(14)
+    ]
+    for query, start, end, label, *_ in rows:
+        covered[query, label, start:end] = True
+    assert Evidence(hits(*rows), [300] * 3).coverage()[:, 0] == pytest.approx(covered.mean(axis=2))
+
+
+def test_a_spliced_place_takes_the_share_of_a_hit_that_lies_in_its_parts():
+    found = hits(hit(0, 900, 1), hit(210, 290, 2), hit(190, 350, 2), hit(100, 200, 1, query=1))
+    own = on_places(found, [(1, ((500, 600),)), (0, ((100, 200), (300, 400)))])
+    assert own[["query", "start", "end", "label"]].tolist() == [(1, 0, 200, 1), (1, 90, 150, 2)]
+    assert own["bits"] == pytest.approx([500 * 200 / 900, 500 * 60 / 160])
+
+
 def test_only_hits_that_follow_on_are_bridged():
-    first = hit(0, 100, 1)
-    assert bridges([first, hit(400, 500, 1, along=(410, 510))]) == [(100, 400, 1)]
-    assert bridges([first, hit(400, 500, 1, along=(105, 205))]) == []
-    assert bridges([first, hit(400, 500, 1, along=(410, 510), subject="y")]) == []
+    def bridged(**second):
+        return np.transpose(bridges(hits(hit(400, 500, 1, **second), hit(0, 100, 1)))).tolist()
+
+    assert bridged(along=(410, 510)) == [[100, 400, 1]]
+    assert bridged(along=(105, 205)) == []
+    assert bridged(along=(410, 510), subject="y") == []
+
+
+def test_weaker_hits_within_a_hit_change_no_segment():
+    best, weaker = hit(9000, 9900, 1), [hit(n, n + 101, 1, bits=50.0) for n in range(9001, 9700, 7)]
+    one, many = (te.segment(STORED, GENOME, x)[0] for x in (hits(best), hits(best, *weaker)))
+    assert one.segments == many.segments
+    assert sum(own.matched for own in one.segments) == 900
 
 
 def painted(found):

@@ -7,6 +7,7 @@ from genesuite.cli.te_classify import hits, shared
 from genesuite.errors import UsageError
 
 if TYPE_CHECKING:
+    from genesuite.genes.sequence import Sequence
     from genesuite.io.candidates import Candidate
     from genesuite.methods.te import Calls
 
@@ -39,7 +40,8 @@ def run(args: argparse.Namespace) -> str:
     from genesuite.methods import te
     from genesuite.methods.te.homology import Evidence
 
-    sizes, places = _candidates(args, model.genetic_code)
+    records, places = _candidates(args, model.genetic_code)
+    shared.check_sizes(args.candidates or args.sequences, ((c.name, c.length) for c in places))
     sequences = [encode(candidate.letters()) for candidate in places]
     names = [candidate.name for candidate in places]
     calls = te.classify(model, sequences, shared.mapper(args, "batch"))
@@ -50,13 +52,14 @@ def run(args: argparse.Namespace) -> str:
         columns["start"] = [candidate.span[0] + 1 for candidate in places]
         columns["end"] = [candidate.span[1] for candidate in places]
     if isinstance(model, te.Model) and (args.hits or args.gene_hits):
-        sizes = {place.name: place.span[1] - place.span[0] for place in places} | sizes
-        found = hits.read_matches(args, model.families, sizes)
-        matches = hits.on_candidates(found, places)
-        calls = Evidence(matches, list(map(len, sequences))).weigh(calls)
-        best = [max(own, key=lambda match: match.bits, default=None) for own in matches]
-        columns["best_hit"] = [match.subject if match else "" for match in best]
-        columns["bits"] = [round(match.bits) if match else None for match in best]
+        if args.candidates:
+            matches = hits.of_candidates(args, model.families, records, places)
+        else:
+            matches = hits.read_matches(args, model.families, [(r.name, len(r)) for r in records])
+        evidence = Evidence(matches, list(map(len, sequences)))
+        calls, best = evidence.weigh(calls), evidence.best()
+        columns["best_hit"] = [best[n][0] if n in best else "" for n in range(len(names))]
+        columns["bits"] = [round(best[n][1]) if n in best else None for n in range(len(names))]
     shared.warn_of_long(names, calls)
     least = shared.threshold(args)
     rows = zip(names, shared.call_cells(calls, least), *columns.values(), strict=True)
@@ -72,8 +75,8 @@ def run(args: argparse.Namespace) -> str:
     return shared.two_lines(read, f"labelled {shared.listed(counts)}")
 
 
-def _candidates(args: argparse.Namespace, table: int) -> tuple[dict[str, int], list["Candidate"]]:
-    """The length of each input sequence, and what is to be classified."""
+def _candidates(args: argparse.Namespace, table: int) -> tuple[list["Sequence"], list["Candidate"]]:
+    """The input sequences, and what is to be classified."""
     from genesuite.genes.genetic_code import genetic_code
     from genesuite.io.candidates import Candidate, read_candidates
     from genesuite.io.library import read_elements
@@ -87,7 +90,7 @@ def _candidates(args: argparse.Namespace, table: int) -> tuple[dict[str, int], l
         found = [
             Candidate(sequence.name, sequence, ((0, len(sequence)),)) for sequence in sequences
         ]
-    return {sequence.name: len(sequence) for sequence in sequences}, found
+    return sequences, found
 
 
 def _hmm_columns(calls: "Calls") -> dict[str, list[object]]:

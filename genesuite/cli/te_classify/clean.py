@@ -4,7 +4,7 @@ import argparse
 from functools import partial
 
 from genesuite.cli.te_classify import hits, shared
-from genesuite.errors import UsageError, some, warn
+from genesuite.errors import UsageError, some
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,17 +36,14 @@ def run(args: argparse.Namespace) -> str:
     from genesuite.methods.te.cleaning import HOST, KEPT, UNCERTAIN, sort_library
     from genesuite.methods.te.homology import Evidence
 
-    families, least = read_library(args.library), shared.threshold(args)
+    families, least = read_library(args.library, verbatim=True), shared.threshold(args)
     names = [family.sequence.name for family in families]
+    shared.check_sizes(args.library, [(f.sequence.name, len(f.sequence)) for f in families])
     sequences = [encode(family.sequence.letters) for family in families]
     calls = te.classify(model, sequences, shared.mapper(args, "batch"))
     if isinstance(model, te.Model) and (args.hits or args.gene_hits):
-        sizes = dict(sorted(zip(names, map(len, sequences), strict=True)))
-        found = hits.read_matches(args, model.families, sizes)
-        uses = shared.tally(names, sizes)
-        if unclear := [name for name in found if uses[name] > 1]:
-            warn(f"ignored the hits of names that several families share: {some(unclear, 3)}")
-        matches = [found.get(name, []) if uses[name] == 1 else [] for name in names]
+        inputs = [(family.sequence.name, len(family.sequence)) for family in families]
+        matches = hits.read_matches(args, model.families, inputs)
         calls = Evidence(matches, list(map(len, sequences))).weigh(calls)
     shared.warn_of_long(names, calls)
     verdicts = sort_library([family.kind for family in families], calls, least, model.host_cutoff)

@@ -5,7 +5,7 @@ import argparse
 from genesuite.cli import gene_outputs
 from genesuite.cli.running import map_in_order
 from genesuite.cli.te_classify import shared
-from genesuite.errors import InputError, some, warn
+from genesuite.errors import some, warn
 
 LONGEST = 1_000_000
 
@@ -23,19 +23,17 @@ def run(args: argparse.Namespace) -> str:
     from dataclasses import replace
 
     from genesuite.io.library import read_elements
-    from genesuite.io.text import label
     from genesuite.methods import te
     from genesuite.methods.te import calls
 
     families = [family for family in read_elements(args.elements) if len(family.sequence)]
     elements = [replace(family.sequence, circular=False) for family in families]
     classes = {f.sequence.name: te.LABELS.index(f.kind) for f in families if f.kind in te.LABELS}
-    advice = f"use {shared.PROGRAM} segment to find the elements of a genome"
-    if long := [element.name for element in elements if len(element) > LONGEST]:
-        raise InputError(f"{label(args.elements)}: {long[0]} is far too long; {advice}")
+    shared.check_sizes(args.elements, ((x.name, len(x)) for x in elements), LONGEST)
     if long := [element.name for element in elements if len(element) > calls.LONGEST]:
         warn(
-            f"too long for one element, so host genes may be called too: {some(long, 3)}; {advice}"
+            f"too long for one element, so host genes may be called too: {some(long, 3)}; "
+            f"use {shared.PROGRAM} segment to find the elements of a genome"
         )
     tracks = bool(args.bigwig or args.plot)
     annotations = map_in_order(

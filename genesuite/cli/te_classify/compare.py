@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> str:
         for label, table in zip(LABELS, frequencies.tolist(), strict=True)
         for state, row in zip(STATES, table, strict=True)
     )
-    picture = args.plot_format or ("png" if (args.plot or "").lower().endswith(".png") else "svg")
+    picture = gene_outputs.picture_format(args)
     ratios = dinucleotides.log_ratios(frequencies)
     key = "log2 of the frequency ratio (E1 to E3: codon positions; I: non-coding)"
     shared.write(

@@ -1,25 +1,26 @@
 """Reading BLAST and DIAMOND tables as evidence for a class."""
 
 import argparse
-import bisect
+import itertools
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import TYPE_CHECKING
 
 from genesuite.errors import InputError, some, warn
 
 if TYPE_CHECKING:
-    from genesuite.io.blast import Hit
+    from genesuite.genes.sequence import Sequence
+    from genesuite.io.blast import Hit, Side
     from genesuite.io.candidates import Candidate
-    from genesuite.methods.te.homology import Match
+    from genesuite.methods.te.homology import Matches
 
-Matches = dict[str, list["Match"]]
 _SUFFIX = re.compile(r"#.*|_g\d+(_frameshift)?$")  # a class, or what `coding` adds to a name
 
 
 def add_hits(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("evidence: BLAST or DIAMOND tables with your input as query")
+    group = parser.add_argument_group("evidence: BLAST or DIAMOND tables of your input")
     for name, text in (
         ("--hits", "against transposons, named name#Class or as in the model's library"),
         ("--gene-hits", "against host genes or proteins that are free of transposons"),
@@ -28,72 +29,90 @@ def add_hits(parser: argparse.ArgumentParser) -> None:
 
 
 def read_matches(
-    args: argparse.Namespace, families: Mapping[str, int], sizes: Mapping[str, int]
-) -> Matches:
-    """By the name in `sizes`, which a table may give with or without its #Class."""
-    from genesuite.io.text import label
+    args: argparse.Namespace, families: Mapping[str, int], inputs: list[tuple[str, int]]
+) -> "Matches":
+    """`inputs` are names and lengths. A table may give a name with or without its #Class."""
+    import numpy as np
 
-    found: Matches = defaultdict(list)
-    for path in args.hits:
-        for name, match in _table(path, families, sizes):
-            found[name].append(match)
-    for path in args.gene_hits:
-        for name, match in _table(path, None, sizes):
-            found[name].append(match)
-    if not found:
+    from genesuite.io.text import label
+    from genesuite.methods.te.homology import MATCH
+
+    tables = [_table(path, families, inputs) for path in args.hits]
+    tables += [_table(path, None, inputs) for path in args.gene_hits]
+    found: Matches = np.fromiter(itertools.chain(*tables), MATCH)
+    if not len(found):
         warn(f"{some([label(path) for path in args.hits + args.gene_hits])}: no usable hit")
     return found
 
 
 def _table(
-    path: str, families: Mapping[str, int] | None, sizes: Mapping[str, int]
-) -> Iterator[tuple[str, "Match"]]:
-    from functools import cache
-
+    path: str, families: Mapping[str, int] | None, inputs: list[tuple[str, int]]
+) -> Iterator[tuple[object, ...]]:
+    """Rows of MATCH. Without `families`, the subjects are host genes."""
     from genesuite.io.blast import parse_hits
-    from genesuite.io.text import label, read_lines
+    from genesuite.io.text import label, stream_lines
     from genesuite.methods.te.examples import GENE
     from genesuite.methods.te.homology import MOST_EVALUE
 
-    source = label(path)
-    class_of = cache(lambda subject: GENE if families is None else _class_of(subject, families))
-    strangers: dict[str, None] = {}
-    nameless: dict[str, None] = {}
+    source, uses = label(path), Counter(name for name, _ in inputs)
+    numbers = {name: number for number, (name, _) in enumerate(inputs)}
+
+    @cache
+    def subject(name: str) -> tuple[str, int | None, str | None]:
+        """One copy of the name, the class, and the family."""
+        if families is None:
+            return name, GENE, None
+        return name, _class_of(name, families), _SUFFIX.sub("", name)
+
+    strangers, shared, nameless = (dict[str, None]() for _ in range(3))
     placed = classed = False
-    for hit in parse_hits(read_lines(path), source):
-        name = hit.query.name if hit.query.name in sizes else hit.query.name.partition("#")[0]
-        if name not in sizes:
+    for hit in parse_hits(stream_lines(path), source):
+        for own, other in (hit.query, hit.subject), (hit.subject, hit.query):
+            if (name := own.name) in numbers or (name := name.partition("#")[0]) in numbers:
+                known, kind, family = subject(other.name)
+                break
+        else:
             strangers[hit.query.name] = None
             continue
         placed = True
-        if hit.query.end > sizes[name]:
+        if uses[name] > 1:
+            shared[name] = None
+        elif own.end > inputs[numbers[name]][1]:
             raise InputError(
                 f"{source}, line {hit.line}: the hit runs past the end of {name}; "
-                "search with these very sequences as the query"
+                "search with these very sequences"
             )
-        kind = class_of(hit.subject.name)
-        if kind is None and "#" not in hit.subject.name:
-            nameless[hit.subject.name] = None
-            continue
-        classed = True
-        # A library searched against itself would only confirm its own labels.
-        itself = families is not None and _SUFFIX.sub("", hit.subject.name) == name
-        if kind is not None and hit.evalue <= MOST_EVALUE and not itself:
-            yield name, _match(hit, kind)
+        elif other.end > 2**48:
+            raise InputError(f"{source}, line {hit.line}: {other.end} is no position; mend the row")
+        elif kind is None and "#" not in known:
+            nameless[known] = None
+        else:
+            classed = True
+            # A library searched against itself would only confirm its own labels.
+            if kind is not None and hit.evalue <= MOST_EVALUE and family != name:
+                translated = own.end - own.start > 1.5 * hit.columns
+                yield (
+                    *(numbers[name], own.start, own.end, kind, hit.bits, translated),
+                    *(known, hit.identity, *_along(hit, other, translated)),
+                )
     if strangers and not placed:
         raise InputError(
-            f"{source}: its queries (such as {next(iter(strangers))}) match no input sequence "
-            f"(such as {next(iter(sizes), '')}); search with your input as the query"
+            f"{source}: its names (such as {next(iter(strangers))}) match no input sequence"
+            + "".join(f" (such as {name})" for name, _ in inputs[:1])
+            + "; search with your input as the query"
         )
     if nameless and not classed:
         raise InputError(
             f"{source}: the class of its subjects (such as {next(iter(nameless))}) is not known; "
             "name them name#Class/Superfamily, or use --gene-hits if they are host genes"
         )
-    if strangers:
-        warn(f"{source}: skipped queries that the input lacks: {some(list(strangers), 3)}")
-    if nameless:
-        warn(f"{source}: skipped subjects of no known class: {some(list(nameless), 3)}")
+    for names, what in (
+        (strangers, "queries that the input lacks"),
+        (shared, "names that several inputs share"),
+        (nameless, "subjects of no known class"),
+    ):
+        if names:
+            warn(f"{source}: skipped the hits of {what}: {some(list(names), 3)}")
 
 
 def _class_of(subject: str, families: Mapping[str, int]) -> int | None:
@@ -109,34 +128,31 @@ def _class_of(subject: str, families: Mapping[str, int]) -> int | None:
     return next((families[name[:end]] for end in ends if name[:end] in families), None)
 
 
-def _match(hit: "Hit", label: int) -> "Match":
-    from genesuite.methods.te.homology import Match
-
-    query, subject = hit.query, hit.subject
-    translated = query.end - query.start > 1.5 * hit.columns
+def _along(hit: "Hit", subject: "Side", translated: bool) -> tuple[int, int]:
     unit = 3 if translated and subject.end - subject.start <= hit.columns else 1
-    strand = query.strand * subject.strand
-    first, last = sorted((strand * unit * subject.start, strand * unit * subject.end))
-    return Match(
-        *(query.start, query.end, label, hit.bits, translated),
-        *(subject.name, hit.identity, strand, (first, last)),
-    )
+    if hit.query.strand == hit.subject.strand:
+        return unit * subject.start, unit * subject.end
+    return -unit * subject.end, -unit * subject.start
 
 
-def on_candidates(found: Matches, candidates: list["Candidate"]) -> list[list["Match"]]:
+def of_candidates(
+    args: argparse.Namespace,
+    families: Mapping[str, int],
+    genome: list["Sequence"],
+    candidates: list["Candidate"],
+) -> "Matches":
     """Hits of the candidate itself, and the share of each hit of the genome that lies in it."""
-    placed = {name: sorted(matches) for name, matches in found.items()}
-    longest = {name: max(m.end - m.start for m in matches) for name, matches in placed.items()}
-    result = []
-    for candidate in candidates:
-        home, (left, right) = candidate.sequence.name, candidate.span
-        own = list(placed.get(candidate.name, [])) if candidate.name != home else []
-        matches = placed.get(home, [])
-        first = bisect.bisect_left(matches, left - longest.get(home, 0), key=lambda m: m.start)
-        for match in matches[first : bisect.bisect_left(matches, right, key=lambda m: m.start)]:
-            start, end = candidate.offset(match.start), candidate.offset(match.end)
-            share = (end - start) / (match.end - match.start)
-            if end - start >= 30 or share == 1:
-                own.append(match._replace(start=start, end=end, bits=match.bits * share))
-        result.append(own)
-    return result
+    import numpy as np
+
+    from genesuite.methods.te.homology import on_places
+
+    homes = {sequence.name: number for number, sequence in enumerate(genome)}
+    # Candidate 2 must not get the hits of chromosome 2.
+    named = [n for n, candidate in enumerate(candidates) if candidate.name not in homes]
+    inputs = [(sequence.name, len(sequence)) for sequence in genome]
+    inputs += [(candidates[n].name, candidates[n].span[1] - candidates[n].span[0]) for n in named]
+    found = read_matches(args, families, inputs)
+    own = found[found["query"] >= len(genome)]
+    own["query"] = np.take(named, own["query"] - len(genome))
+    places = [(homes[candidate.sequence.name], candidate.parts) for candidate in candidates]
+    return np.concatenate([own, on_places(found[found["query"] < len(genome)], places)])

@@ -33,12 +33,12 @@ def run(args: argparse.Namespace) -> str:
     from genesuite.io.segments import format_segments_bed, format_segments_gff3
     from genesuite.io.sequences import read_sequences
     from genesuite.methods import te
+    from genesuite.methods.te.homology import NO_MATCHES
     from genesuite.methods.te.segment import SEGMENT_LABELS
 
-    sequences, matches = read_sequences(args.genome), None
+    sequences, matches = read_sequences(args.genome), NO_MATCHES
     if isinstance(model, te.Model) and (args.hits or args.gene_hits):
-        found = hits.read_matches(args, model.families, {s.name: len(s) for s in sequences})
-        matches = [found.get(sequence.name, []) for sequence in sequences]
+        matches = hits.read_matches(args, model.families, [(s.name, len(s)) for s in sequences])
     results = te.segment(model, sequences, matches, shared.mapper(args, "window"))
     genome = [(r.sequence, [_stretch(s, bool(args.hits)) for s in r.segments]) for r in results]
     bases, added = dict.fromkeys(SEGMENT_LABELS, 0), 0

@@ -11,7 +11,8 @@ from genesuite.errors import InputError, UsageError, warn
 if TYPE_CHECKING:
     from genesuite.methods.te import Calls, Example, Trainer
 
-FEWEST_FAMILIES, FEW_FAMILIES, FEWEST_GENES, MOST_GENES = 3, 10, 20, 2000
+FEWEST_FAMILIES, FEW_FAMILIES, FEWEST_GENES = 3, 10, 20
+MOST = 2000  # of a class; more take time and memory, and teach little
 
 
 def add_inputs(parser: argparse.ArgumentParser) -> None:
@@ -55,7 +56,21 @@ def trainer(args: argparse.Namespace) -> "Trainer":
 def read_examples(args: argparse.Namespace) -> tuple[list["Example"], dict[str, int]]:
     """The families and then the genes, with counts of the families that were left out."""
     families, left_out = _families(args.families)
-    return families + _genes(args), left_out
+    examples = families + _genes(args)
+    if getattr(args, "folds", None):  # then the table says which are used
+        return examples, left_out
+
+    import numpy as np
+
+    from genesuite.methods.te.examples import chosen, labels_of
+
+    labels, kept = labels_of(examples), np.ones(len(examples), dtype=bool)
+    for label in range(3):
+        own = np.random.default_rng(args.seed).permutation(np.flatnonzero(labels == label))
+        kept[own[MOST:]] = False
+    if surplus := int((~kept[: len(families)]).sum()):
+        left_out["surplus"] = surplus
+    return chosen(examples, kept), left_out
 
 
 def _families(path: str) -> tuple[list["Example"], dict[str, int]]:
@@ -94,8 +109,6 @@ def _families(path: str) -> tuple[list["Example"], dict[str, int]]:
 
 
 def _genes(args: argparse.Namespace) -> list["Example"]:
-    import numpy as np
-
     from genesuite.io.annotations import read_annotations
     from genesuite.io.sequences import read_sequences
     from genesuite.io.text import label
@@ -115,10 +128,7 @@ def _genes(args: argparse.Namespace) -> list["Example"]:
             f"{source}: has {len(genes)} usable genes, and {FEWEST_GENES} are the fewest to "
             "train on; give several hundred"
         )
-    # Which genes a table of folds lists is for it to say.
-    most = len(genes) if getattr(args, "folds", None) else MOST_GENES
-    kept = np.random.default_rng(args.seed).permutation(len(genes))[:most]
-    return [genes[n] for n in sorted(kept)]
+    return genes
 
 
 def describe(examples: list["Example"], left_out: dict[str, int]) -> tuple[dict[str, Any], str]:

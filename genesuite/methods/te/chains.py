@@ -21,10 +21,13 @@ class ChainHmm:
 
     def __post_init__(self) -> None:
         n = len(self.initial)
-        shapes = self.transitions.shape, self.emissions.shape, self.final.shape
-        if n < 4 or shapes != ((n, n), (n, 4**self.word), (n,)):
+        shapes = self.transitions.shape, self.emissions.shape, self.initial.shape, self.final.shape
+        if n < 4 or shapes not in [((n, n), (n, 4**word), (n,), (n,)) for word in range(1, 7)]:
             raise ValueError("its HMMs have the wrong shape")
-        if not (self.emissions.min() > 0 and self.transitions.min() >= 0):
+        rows = self.emissions.reshape(-1, 4), self.transitions, self.initial[None]
+        whole = all(x.min() >= 0 and np.allclose(x.sum(axis=1), 1, atol=1e-4) for x in rows)
+        ends = np.isin(self.final, (0, 1)).all() and self.initial @ self.final > 0
+        if not (whole and ends and self.emissions.min() > 0 and np.diag(self.transitions).all()):
             raise ValueError("its HMMs hold numbers that are no probabilities")
 
     @property

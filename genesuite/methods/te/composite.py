@@ -5,14 +5,15 @@ from typing import Self
 
 import numpy as np
 
-from genesuite import hmm
 from genesuite.arrays import Bases, Floats, Ints
 from genesuite.genes.sequence import N
+from genesuite.hmm.jit import kernel
 from genesuite.methods.packaged import packaged
 from genesuite.methods.te import composition as models
+from genesuite.methods.te import switching
 from genesuite.methods.te.chains import ChainHmm
 from genesuite.methods.te.examples import CLASS1, CLASS2, GENE
-from genesuite.methods.te.homology import Match, bridges
+from genesuite.methods.te.homology import Matches, bridges
 from genesuite.methods.te.paper import PaperModel
 from genesuite.methods.te.repeats import recurrence
 from genesuite.methods.te.scan import Bank
@@ -31,7 +32,7 @@ _MODELS = np.repeat([models.HOST, models.LTR, models.NON_LTR, models.DNA, models
 _LABELS = np.append(np.repeat([GENE, CLASS1, CLASS1, CLASS2, CLASS2], 2), INTERGENIC)
 _IS_TE = np.isin(_LABELS, (CLASS1, CLASS2))
 _ENDS = np.where(_LABELS == INTERGENIC, 1, np.where(_IS_TE, 0.1, 0.3))  # decides tiny contigs
-_GRAPH = hmm.Graph.of(np.ndindex(len(_LABELS), len(_LABELS)), _ENDS, _ENDS)
+_SIDES = np.where(_IS_TE, _IS_TE.sum(), (~_IS_TE).sum())
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,8 @@ class Steps:
     bridged: Floats  # [step, class]: 1 between hits that follow on
 
     @classmethod
-    def of(cls, bank: Bank, bases: Bases, matches: list[Match]) -> Self:
-        ends = [end for match in matches for end in match[:2]]
-        edges = np.unique([*range(0, len(bases), STEP), len(bases), *ends])
+    def of(cls, bank: Bank, bases: Bases, matches: Matches) -> Self:
+        edges, bits, bridged = _hit_tracks(len(bases), matches)
         scores = bank.log_odds(bases, edges, apart=False)
         by_state = scores[:, np.arange(len(_MODELS)) % 2, _MODELS]
         log_odds = np.column_stack([by_state, scores[..., models.HOST_PLAIN].mean(axis=1)])
@@ -78,7 +78,7 @@ class Steps:
         lead = around[:, :2].max(axis=1) - around[:, 2:].max(axis=1)
         repeated = sizes * np.minimum(shares, 1) * np.clip(2 - lead / 2, 0, 1)
         blank = np.add.reduceat(np.maximum(tandem, bases == N), edges[:-1])
-        return cls(edges, log_odds, repeated, blank, *_hit_tracks(edges, matches))
+        return cls(edges, log_odds, repeated, blank, bits, bridged)
 
     def posteriors(self, weights: Weights, searched: bool) -> Floats:
         """[step, label]. `searched` says that a library was searched, even if nothing hit here."""
@@ -106,14 +106,32 @@ class Steps:
         return _decoded(plain + np.outer(odds, _IS_TE) + hits, weights.searched_switch)
 
 
-def _hit_tracks(edges: Ints, matches: list[Match]) -> Floats:
-    bits, bridged = tracks = np.zeros((2, len(edges) - 1, 3))
-    for match in matches:
-        own = bits[slice(*edges.searchsorted(match[:2])), match.label]
-        np.maximum(own, match.bits, out=own)
-    for start, end, label in bridges(matches):
-        bridged[slice(*edges.searchsorted([start, end])), label] = 1
-    return tracks
+def _hit_tracks(size: int, matches: Matches) -> tuple[Ints, Floats, Floats]:
+    """The edges of the steps, which the best hits cut further; then `bits` and `bridged`."""
+    edges = np.append(np.arange(0, size, STEP), size)
+    if not len(matches):
+        none = np.zeros((len(edges) - 1, 3))
+        return edges, none, none
+    edges = np.unique(np.concatenate([edges, matches["start"], matches["end"]]))
+
+    def highest(starts: Ints, ends: Ints, labels: Ints, values: Floats) -> Floats:
+        track = np.zeros((len(edges) - 1, 3))
+        paint(edges.searchsorted(starts), edges.searchsorted(ends), labels, values, track)
+        return track
+
+    starts, ends, labels = bridges(matches)
+    bridged = highest(starts, ends, labels, np.ones(len(labels)))
+    labels = matches["label"].astype(np.int64)
+    bits = highest(matches["start"], matches["end"], labels, matches["bits"].copy())
+    needed = np.diff(bits, axis=0, prepend=0).any(axis=1) | (edges[:-1] % STEP == 0)
+    return np.append(edges[:-1][needed], size), bits[needed], bridged[needed]
+
+
+@kernel("void(i8[::1], i8[::1], i8[::1], f8[::1], f8[:, ::1])")
+def paint(starts: Ints, ends: Ints, columns: Ints, values: Floats, highest: Floats) -> None:
+    for n in range(len(starts)):
+        for row in range(starts[n], ends[n]):
+            highest[row, columns[n]] = max(highest[row, columns[n]], values[n])
 
 
 def _smoothed(scores: Floats, reach: int = 10) -> Floats:
@@ -123,15 +141,7 @@ def _smoothed(scores: Floats, reach: int = 10) -> Floats:
 
 
 def _decoded(scores: Floats, switch: float) -> Floats:
-    sides = np.where(_IS_TE, _IS_TE.sum(), (~_IS_TE).sum())
-    moves = np.tile(switch / sides, (len(_LABELS), 1))
-    np.fill_diagonal(moves, 1)
-    odds = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -100))
-    table = odds[:, _GRAPH.target]
-    table *= moves.ravel()
-    table = np.ascontiguousarray(table)
-    states = hmm.posteriors(_GRAPH, table, np.arange(len(table), dtype=np.uint32))
-    by_label: Floats = states @ np.eye(4)[_LABELS]
+    by_label: Floats = switching.posteriors(scores, switch / _SIDES, _ENDS) @ np.eye(4)[_LABELS]
     return by_label
 
 

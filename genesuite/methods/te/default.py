@@ -49,6 +49,8 @@ class Model:
         shapes = (N_KMERS,), (1 + N_GENERAL + N_KMERS, 3), (1 + N_ORDER, 5), (5,)
         if tuple(array.shape for array in arrays) != shapes:
             raise ValueError("its layers have the wrong shape")
+        if not (0.5 <= self.host_cutoff <= 1 and np.isin(self.known_orders, (0, 1)).all()):
+            raise ValueError("a number is out of range")
 
     @cached_property
     def bank(self) -> Bank:

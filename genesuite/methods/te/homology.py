@@ -1,67 +1,115 @@
 """Hits as evidence: they shift a sequence's log odds, and never overrule them outright."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from genesuite.arrays import Floats
+from genesuite.arrays import Floats, Ints
+from genesuite.genes.gene import Part
 from genesuite.methods.packaged import packaged
 from genesuite.methods.te.calls import NONE, UNLIKE, Calls
 from genesuite.methods.te.examples import GENE
 from genesuite.methods.te.logistic import softmax
 
 MOST_EVALUE = 1e-5
-LONGEST_BRIDGE = 2000
+LONGEST_BRIDGE, BRIDGE_LOOKBACK = 2000, 8  # bases, and earlier hits of the same subject
+SHORTEST_SHARE = 30  # bases of a genome's hit that must lie in a candidate
 # The usual rule for a copy of a family. Folds keep such pairs together, so this cannot be fitted.
 COPY_IDENTITY, COPY_SHARE, COPY_ODDS = 80, 0.8, 4.0
 KNOWN_SHARE = 0.3  # a sequence with this much matched is not unlike every class
 
+# Where an input is like a subject of known class. Searches give millions, so they are one array.
+MATCH = np.dtype(
+    [
+        ("query", "i8"),  # the number of the input
+        ("start", "i8"),
+        ("end", "i8"),
+        ("label", "i1"),
+        ("bits", "f8"),
+        ("translated", "?"),
+        ("subject", "O"),
+        ("identity", "f4"),  # percent
+        ("first", "i8"),  # the ends on the subject, in bases, negated on the reverse strand
+        ("last", "i8"),
+    ],
+    align=True,
+)
+Matches = NDArray[np.void]
+NO_MATCHES: Matches = np.zeros(0, MATCH)
 
-class Match(NamedTuple):
-    """Where a query is like a sequence of known class."""
 
-    start: int
-    end: int
-    label: int
-    bits: float
-    translated: bool
-    subject: str
-    identity: float  # percent
-    strand: int
-    along: tuple[int, int]  # its ends on the subject, in bases, negated on the reverse strand
+def by_query(matches: Matches, count: int) -> list[Matches]:
+    """Each input's matches, from left to right."""
+    matches = matches[np.lexsort((matches["end"], matches["start"], matches["query"]))]
+    return np.split(matches, matches["query"].searchsorted(np.arange(1, count)))
 
 
-def bridges(matches: list[Match]) -> list[tuple[int, int, int]]:
-    """(start, end, class) of the stretches between hits that follow on along one subject."""
-    found = []
-    earlier: dict[tuple[str, int], list[Match]] = {}
-    for match in sorted(matches):
-        own = earlier.setdefault((match.subject, match.strand), [])
-        for before in own[-8:]:
-            gap, skipped = match.start - before.end, match.along[0] - before.along[1]
-            if 0 < gap < min(LONGEST_BRIDGE, 1.3 * skipped + 30):
-                found.append((before.end, match.start, match.label))
-        own.append(match)
-    return found
+def on_places(matches: Matches, places: list[tuple[int, tuple[Part, ...]]]) -> Matches:
+    """The share of each match that lies in each place, which is an input and its parts in order.
+
+    The places become the queries, with their parts joined.
+    """
+    groups = by_query(matches, 1 + max((query for query, _ in places), default=0))
+    starts = [own["start"].copy() for own in groups]
+    reached = [np.maximum.accumulate(own["end"]) for own in groups]
+    found = [NO_MATCHES]
+    for number, (query, parts) in enumerate(places):
+        lefts, rights = np.array(parts).T
+        near = slice(reached[query].searchsorted(lefts[0]), starts[query].searchsorted(max(rights)))
+        own = groups[query][near]
+        start, end = (
+            (own[x][:, None].clip(lefts, rights) - lefts).sum(axis=1) for x in ("start", "end")
+        )
+        share = (end - start) / (own["end"] - own["start"])
+        if (kept := (end - start >= SHORTEST_SHARE) | (share == 1)).any():
+            found.append(own := own[kept])
+            own["query"], own["start"], own["end"] = number, start[kept], end[kept]
+            own["bits"] *= share[kept]
+    return np.concatenate(found)
+
+
+def bridges(matches: Matches) -> tuple[Ints, Ints, Ints]:
+    """Start, end and class of the stretches between hits that follow on along one subject."""
+    numbers = {subject: n for n, subject in enumerate(dict.fromkeys(matches["subject"]))}
+    line = np.array([numbers[x] for x in matches["subject"]]) * 2 + (matches["first"] < 0)
+    order = np.lexsort((matches["end"], matches["start"], line))
+    start, end, label, first, last = (
+        matches[x][order].astype(np.int64) for x in ("start", "end", "label", "first", "last")
+    )
+    line, found = line[order], []
+    for lag in range(1, BRIDGE_LOOKBACK + 1):
+        gap, skipped = start[lag:] - end[:-lag], first[lag:] - last[:-lag]
+        follows = (gap > 0) & (gap < np.minimum(LONGEST_BRIDGE, 1.3 * skipped + 30))
+        follows &= line[lag:] == line[:-lag]
+        found.append([end[:-lag][follows], start[lag:][follows], label[lag:][follows]])
+    starts, ends, labels = np.hstack(found)
+    return starts, ends, labels
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    matches: list[list[Match]]  # by query
-    sizes: list[int]
+    matches: Matches
+    sizes: list[int]  # of the queries
 
     def coverage(self, identity: float = 0) -> Floats:
         """[query, nucleotide or translated search, class]: the share of it that hits cover."""
-        covered = np.zeros((len(self.matches), 2, 3))
-        for own, matches in zip(covered, self.matches, strict=True):
-            reached = np.zeros((2, 3))
-            for match in sorted(match for match in matches if match.identity >= identity):
-                place = int(match.translated), match.label
-                own[place] += max(0, match.end - max(match.start, reached[place]))
-                reached[place] = max(reached[place], match.end)
+        own, kept = self.matches, self.matches["identity"] >= identity
+        cell = (6 * own["query"] + 3 * own["translated"] + own["label"])[kept]
+        # With the cells laid end to end, one running maximum serves them all.
+        start, end = (cell * max(self.sizes, default=0) + own[x][kept] for x in ("start", "end"))
+        order = start.argsort()
+        start, reached = start[order], np.maximum.accumulate(end[order])
+        new = reached - np.maximum(start, np.append(0, reached)[:-1])
+        covered = np.bincount(cell[order], new, 6 * len(self.sizes)).reshape(-1, 2, 3)
         shares: Floats = covered / np.maximum(self.sizes, 1)[:, None, None]
         return shares
+
+    def best(self) -> dict[int, tuple[str, float]]:
+        """The subject and bits of each query's strongest hit, the first of equals."""
+        order = np.lexsort((-self.matches["bits"], self.matches["query"]))
+        top = self.matches[order[np.diff(self.matches["query"][order], prepend=-1) > 0]]
+        return {query: (x, bits) for query, x, bits in top[["query", "subject", "bits"]].tolist()}
 
     def terms(self) -> Floats:
         """[query, class, term], to be weighed and added to the log probabilities.

@@ -40,6 +40,8 @@ def to_json(model: Model | PaperModel) -> dict[str, object]:
 
 def from_json(saved: Mapping[str, Any]) -> Model | PaperModel:
     table = genetic_code(saved["genetic_code"]).table
+    if saved["method"] not in ("default", "paper"):
+        raise ValueError("its method is not known")
     if saved["method"] == "paper":
         hmms = (saved["hmms"][label] for label in LABELS)
         return PaperModel(
@@ -50,8 +52,8 @@ def from_json(saved: Mapping[str, Any]) -> Model | PaperModel:
         {name: LABELS.index(label) for name, label in dict(saved["families"]).items()},
         Counts(_array(saved["words"]), _array(saved["splicing"])),
         **{name: _array(saved[name]) for name in _LAYERS},
-        least_likeness=float(saved["least_likeness"]),
-        host_cutoff=float(saved["host_cutoff"]),
+        least_likeness=float(_array(saved["least_likeness"])),
+        host_cutoff=float(_array(saved["host_cutoff"])),
     )
 
 
@@ -66,6 +68,6 @@ def _rounded(values: Floats) -> object:
 
 def _array(values: object) -> Floats:
     array = np.array(values, dtype=float)
-    if not np.isfinite(array).all():
-        raise ValueError("a number is missing")
+    if not (abs(array) < 1e12).all():
+        raise ValueError("a number is missing or out of range")
     return array

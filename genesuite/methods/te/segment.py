@@ -7,21 +7,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genesuite.arrays import Bases, Floats, Ints
+from genesuite.arrays import Bases, Bools, Floats, Ints
 from genesuite.genes.gene import Track
 from genesuite.genes.sequence import Sequence, encode, gaps
 from genesuite.methods.te import composite
 from genesuite.methods.te.chains import ChainHmm
 from genesuite.methods.te.default import Model
 from genesuite.methods.te.examples import CLASS1, CLASS2, GENE, LABELS
-from genesuite.methods.te.homology import Match
+from genesuite.methods.te.homology import NO_MATCHES, Matches, by_query
 from genesuite.methods.te.paper import PaperModel
 from genesuite.methods.te.training import Mapper
 
 SEGMENT_LABELS = (*LABELS, "intergenic")
 WINDOW, MARGIN = 2_500_000, 20_000  # the most that is decoded at once, and its context each side
 
-Decoder = Callable[[Bases, list[Match]], tuple[Ints, Floats]]  # edges, and [step, label]
+Decoder = Callable[[Bases, Matches], tuple[Ints, Floats]]  # edges, and [step, label]
 
 
 class Segment(NamedTuple):
@@ -43,21 +43,22 @@ class Segmentation:
 def segment(
     model: Model | PaperModel,
     sequences: list[Sequence],
-    matches: list[list[Match]] | None = None,
+    matches: Matches = NO_MATCHES,
     mapper: Mapper = map,
     weights: composite.Weights | None = None,
 ) -> list[Segmentation]:
-    """`matches` has each sequence's hits, if there was a search. The paper's method takes none."""
+    """The queries of `matches` are the sequences. The paper's method takes none."""
     if isinstance(model, PaperModel):
         decode: Decoder = partial(_decode_paper, *composite.paper_composite(model))
     else:
-        searched = any(match.label != GENE for own in matches or [] for match in own)
+        searched = bool((matches["label"] != GENE).any())
         decode = partial(_decode_default, model, weights or composite.Weights.shipped(), searched)
+    hits = by_query(matches, len(sequences))
     windows = [(n, *span) for n, sequence in enumerate(sequences) for span in _spans(len(sequence))]
 
     def work(window: tuple[int, int, int]) -> tuple[list[Segment], Track]:
         n, start, end = window
-        return _window(decode, sequences[n], start, end, matches[n] if matches else [])
+        return _window(decode, sequences[n], start, end, hits[n])
 
     parts: list[list[tuple[list[Segment], Track]]] = [[] for _ in sequences]
     for (n, _, _), part in zip(windows, mapper(work, windows), strict=True):
@@ -71,28 +72,24 @@ def _spans(size: int) -> list[tuple[int, int]]:
 
 
 def _decode_default(
-    model: Model, weights: composite.Weights, searched: bool, bases: Bases, matches: list[Match]
+    model: Model, weights: composite.Weights, searched: bool, bases: Bases, matches: Matches
 ) -> tuple[Ints, Floats]:
     steps = composite.Steps.of(model.bank, bases, matches)
     return steps.edges, steps.posteriors(weights, searched)
 
 
-def _decode_paper(
-    model: ChainHmm, labels: Ints, bases: Bases, _: list[Match]
-) -> tuple[Ints, Floats]:
+def _decode_paper(model: ChainHmm, labels: Ints, bases: Bases, _: Matches) -> tuple[Ints, Floats]:
     return np.arange(len(bases) + 1), model.posteriors(bases, np.eye(4)[labels])
 
 
 def _window(
-    decode: Decoder, sequence: Sequence, start: int, end: int, matches: list[Match]
+    decode: Decoder, sequence: Sequence, start: int, end: int, matches: Matches
 ) -> tuple[list[Segment], Track]:
     low, high = max(0, start - MARGIN), min(len(sequence), end + MARGIN)
     bases = encode(sequence.letters[low:high])
-    near = [
-        match._replace(start=max(match.start, low) - low, end=min(match.end, high) - low)
-        for match in matches
-        if match.start < high and match.end > low
-    ]
+    near = matches[(matches["start"] < high) & (matches["end"] > low)]
+    for side in "start", "end":
+        near[side] = near[side].clip(low, high) - low
     steps, posteriors = decode(bases, near)
     gap_starts, gap_ends = gaps(bases)
     edges = np.unique(
@@ -100,7 +97,7 @@ def _window(
     )
     firsts, sizes = edges[:-1], np.diff(edges)
     posteriors = posteriors[steps.searchsorted(firsts, side="right") - 1]
-    in_gap = gap_starts.searchsorted(firsts, "right") > gap_ends.searchsorted(firsts, "right")
+    in_gap = _covered(firsts, gap_starts, gap_ends)
     posteriors[in_gap] = 0
     # Transposon or not comes first, so that doubt about the class does not hide an element.
     transposon = posteriors[:, CLASS1] + posteriors[:, CLASS2]
@@ -111,18 +108,23 @@ def _window(
     )
     own = posteriors[np.arange(len(labels)), labels]
     labels[in_gap] = -1
-    matched = np.zeros(len(bases), dtype=bool)
-    for match in near:
-        matched[match.start : match.end] |= match.label != GENE
+    matched = _covered(firsts, *(near[x][near["label"] != GENE] for x in ("start", "end")))
     changes = np.flatnonzero(np.diff(labels, prepend=-2))
     bounds = np.append(firsts[changes], edges[-1]).tolist()
     means = [np.add.reduceat(x * sizes, changes) / np.diff(bounds) for x in (own, transposon)]
+    columns = labels[changes], *means, np.add.reduceat(matched * sizes, changes)
+    rows = zip(bounds, bounds[1:], *(column.tolist() for column in columns), strict=False)
     segments = [
-        Segment(low + a, low + b, SEGMENT_LABELS[label], p, te, int(matched[a:b].sum()))
-        for a, b, label, p, te in zip(bounds, bounds[1:], labels[changes], *means, strict=False)
+        Segment(low + a, low + b, SEGMENT_LABELS[label], *rest)
+        for a, b, label, *rest in rows
         if label >= 0
     ]
     return segments, Track(low + edges, transposon).rounded(2)
+
+
+def _covered(places: Ints, starts: Ints, ends: Ints) -> Bools:
+    begun, ended = (np.sort(x).searchsorted(places, side="right") for x in (starts, ends))
+    return begun > ended
 
 
 def _joined(sequence: Sequence, parts: list[tuple[list[Segment], Track]]) -> Segmentation:
