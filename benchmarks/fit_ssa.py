@@ -17,6 +17,7 @@ from genesuite import hmm
 from genesuite.arrays import Bools, Floats, Ints
 from genesuite.genes.gene import Annotation, Gene, along
 from genesuite.genes.sequence import N, encode, word_codes
+from genesuite.genes.strand import Strand
 from genesuite.io.model import format_model
 from genesuite.methods.ssa import default, model
 from genesuite.methods.ssa.candidates import SUBSTANTIAL, Kind, locate
@@ -61,7 +62,8 @@ def fit_codon_tables(references: list[Annotation], shares: Floats) -> model.Codo
     codons = (counts.sum(axis=2) + 0.5) * SENSE  # [genome, frame, codon]
     trust = np.sqrt(shares * codons[:, 0].sum(axis=1).clip(max=3000))[:, None]
     codons /= codons.sum(axis=2, keepdims=True)
-    design = [(1, default.gc_content(r.sequence) - model.TYPICAL_GC) for r in references]
+    strands = (Strand(reference.sequence, 1, CODE) for reference in references)
+    design = [(1, default.gc_content(strand) - model.TYPICAL_GC) for strand in strands]
     contrasts = _log_ratio(codons[:, 0], codons.mean(axis=1))
     contrast, per_gc = np.linalg.lstsq(design * trust, contrasts * trust, rcond=None)[0]
     frequencies = in_frame.sum(axis=0), any_frame.sum(axis=0)

@@ -42,6 +42,7 @@ def run(args: argparse.Namespace) -> str:
             table=given.code.table,
             known=given.genes,
             model=model,
+            genes_only=not (args.candidates or args.regions or args.bigwig or args.plot),
         )
         return gene_outputs.only_needed(found, args)
 

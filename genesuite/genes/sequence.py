@@ -71,7 +71,8 @@ def word_code(word: str) -> int:
 
 def runs(mask: Bools) -> tuple[Ints, Ints]:
     """The starts and ends of the stretches where mask is true."""
-    changes = np.flatnonzero(np.diff(mask, prepend=False, append=False))
+    padded = np.concatenate([[False], mask, [False]])
+    changes = np.flatnonzero(padded[1:] != padded[:-1])
     return changes[::2], changes[1::2]
 
 

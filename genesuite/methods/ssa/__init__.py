@@ -29,11 +29,13 @@ def annotate(
     table: int = 1,
     known: Iterable[Gene] = (),
     model: Model | None = None,
+    genes_only: bool = False,
 ) -> Annotation:
     """Find the genes of one genome or segment, under NCBI genetic code `table`.
 
     Known genes are taken as certain and returned among the genes, marked `known`.
-    `model` replaces the shipped parameters of the default method.
+    `model` replaces the shipped parameters of the default method, and `genes_only` spares
+    it the candidates, posteriors and regions.
     """
     if not len(sequence):
         raise ValueError(f"{sequence.name} has no bases")
@@ -42,5 +44,5 @@ def annotate(
     if method == "paper":
         return paper.annotate(sequence, code, given)
     if method == "default":
-        return default.annotate(sequence, code, given, model or shipped_model())
+        return default.annotate(sequence, code, given, model or shipped_model(), genes_only)
     raise ValueError(f"unknown method {method!r}")

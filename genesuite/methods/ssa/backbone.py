@@ -10,7 +10,6 @@ import numpy as np
 
 from genesuite.arrays import Floats, Ints
 from genesuite.genes.gene import Gene
-from genesuite.genes.sequence import N
 from genesuite.genes.strand import FrameSums, Orfs, Strand
 from genesuite.methods.ssa.candidates import SUBSTANTIAL, Entries, Kind
 from genesuite.methods.ssa.model import CodonTables
@@ -29,16 +28,15 @@ class Seed:
 
 def chance_of_stop(strand: Strand) -> float:
     """How often three random bases of this strand spell a stop."""
-    counts = np.append(np.bincount(strand.bases[strand.turn], minlength=5)[:N] + 1.0, 0)
+    counts = np.append(strand.base_counts + 1.0, 0)
     shares = counts / counts.sum()
     return float(np.einsum("a,b,c->abc", shares, shares, shares).ravel()[strand.code.is_stop].sum())
 
 
 def orf_seeds(orfs: Orfs, entries: Entries, sign: int, evidence: Floats) -> list[Seed]:
     """The long ORFs, from their first start, whose codons add up to some evidence."""
-    starts = entries[entries.kind <= Kind.EDGE]
-    first = starts[np.unique(starts.orf, return_index=True)[1]]
-    start, end = first.position, orfs.end[first.orf]
+    plain, start, end = entries.kind <= Kind.EDGE, orfs.end.copy(), orfs.end
+    np.minimum.at(start, entries.orf[plain], entries.position[plain])
     score = FrameSums(evidence)(start, end)
     chosen = np.flatnonzero((end - start >= SUBSTANTIAL) & (score > 3))
     return [Seed(sign, int(start[i]), int(end[i]), float(score[i])) for i in chosen]
@@ -60,12 +58,19 @@ def choose_backbone(known: list[Seed], others: list[Seed], size: int) -> list[Se
     chosen = []
     for group in known, others:
         for seed in sorted(group, key=lambda seed: -seed.score):
-            span = np.arange(seed.start, seed.end) % size
+            span = _span(seed, size)
             same, opposite = covered[seed.sign][span], covered[-seed.sign][::-1][span]
-            if (same | opposite).mean() < 0.6 and opposite.mean() < 0.25:
+            either, opposed = np.count_nonzero(same | opposite), np.count_nonzero(opposite)
+            if either / len(same) < 0.6 and opposed / len(same) < 0.25:
                 covered[seed.sign][span] = True
                 chosen.append(seed)
     return chosen
+
+
+def _span(seed: Seed, size: int) -> slice | Ints:
+    if seed.end <= size:
+        return slice(seed.start, seed.end)
+    return np.arange(seed.start, seed.end) % size
 
 
 def depth_into(backbone: list[Seed], sign: int, size: int) -> Ints:
@@ -73,7 +78,7 @@ def depth_into(backbone: list[Seed], sign: int, size: int) -> Ints:
     depth = np.full(size, -1)
     for seed in reversed(backbone):
         if seed.sign == sign:
-            depth[np.arange(seed.start, seed.end) % size] = np.arange(seed.end - seed.start)
+            depth[_span(seed, size)] = np.arange(seed.end - seed.start)
     return depth
 
 

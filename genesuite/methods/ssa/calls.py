@@ -18,12 +18,16 @@ RUN_ON = 180  # a gene whose stop is unreadable seldom runs on for more bases th
 EXON_LENGTH, DONOR_BITS = 450, 5.0
 
 
-def call_genes(lattice: Lattice, taken: Floats, known: list[Gene]) -> tuple[list[Gene], list[Gene]]:
-    """Return the genes and the other candidates, given the posterior of each entry."""
+def call_genes(
+    lattice: Lattice, taken: Floats, known: list[Gene], least: float = LISTED
+) -> tuple[list[Gene], list[Gene]]:
+    """Return the genes, and the candidates from probability `least`, given each entry's."""
+    if taken.sum() < least:
+        return [], []
     caller = _Caller(lattice, taken, known)
     genes: list[Gene] = []
     candidates: list[Gene] = []
-    for orf in np.flatnonzero(caller.probability >= LISTED).tolist():
+    for orf in np.flatnonzero(caller.probability >= least).tolist():
         if gene := caller.gene(orf):
             gene = gene.wrapped(lattice.strand.size)
             (genes if caller.probability[orf] > CALLED else candidates).append(
@@ -46,7 +50,6 @@ class _Caller:
         through = self.entries.kind == Kind.READTHROUGH
         by_step = np.bincount(lattice.entry_step[through], taken[through], len(lattice.bounds))
         self.read_through = by_step[lattice.end_step]
-        self.ends_at_donor = donor_strength(self.strand, self.orfs.end - 4) >= DONOR_BITS
         self.built: dict[int, Gene | None] = {}
 
     def gene(self, orf: int) -> Gene | None:
@@ -119,7 +122,11 @@ class _Caller:
         if self.read_through[orf] >= READTHROUGH_FLAGGED:
             flags.append("possible_readthrough_stop")
             notes["readthrough_probability"] = f"{self.read_through[orf]:.3f}"
-        if gene.length <= EXON_LENGTH and not gene.partial and self.ends_at_donor[orf]:
+        if (
+            gene.length <= EXON_LENGTH
+            and not gene.partial
+            and donor_strength(self.strand, self.orfs.end[[orf]] - 4) >= DONOR_BITS
+        ):
             flags.append("possible_first_exon")
         end = int(self.orfs.end[orf])
         tail = self.strand.letters[

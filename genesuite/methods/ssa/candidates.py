@@ -61,52 +61,33 @@ def find_orfs(strand: Strand) -> Orfs:
 
 def find_entries(strand: Strand, orfs: Orfs) -> Entries:
     """The entries of these ORFs, by ORF and then position."""
-    found = []
-
-    def add(kind: Kind, orf: Ints, position: Ints) -> None:
-        keep = (orf >= 0) & (orfs.end[orf] - position >= SHORTEST)
-        found.append(np.stack([orf[keep], position[keep], np.full(keep.sum(), kind)]))
-
     if not len(orfs):
         return Entries(*np.zeros((3, 0), dtype=np.int64))
-    starts = np.flatnonzero(strand.codons == ATG)
-    add(Kind.AUG, containing(orfs, starts), starts)
-
-    cut = np.flatnonzero(orfs.open_begin)
-    add(Kind.EDGE, cut, orfs.begin[cut])
-
     sites = slippery_sites(strand)
-    sites = sites[_well_open(strand, orfs, sites + 1)]
-    add(Kind.SLIP, containing(orfs, sites), sites)
-
-    long = np.flatnonzero(~orfs.open_begin & (orfs.end - orfs.begin >= SUBSTANTIAL))
-    add(Kind.UNKNOWN, long, orfs.begin[long])
-    long = long[strand.is_stop[orfs.begin[long] - 3]]
-    long = long[_well_open(strand, orfs, orfs.begin[long] - 3)]
-    long = long[orfs.end[long] - orfs.begin[long] < strand.size]  # not round into itself
-    add(Kind.READTHROUGH, long, orfs.begin[long])
-
-    orf, position, kind = np.concatenate(found, axis=1)
-    return Entries(orf, position, kind)[np.lexsort((kind, position, orf))]
-
-
-def containing(orfs: Orfs, positions: Ints) -> Ints:
-    """The ORF in which a codon begins at each position, or -1."""
-    frame_span = int(max(orfs.end.max(initial=0), positions.max(initial=0))) + 1
-    keys = orfs.end % 3 * frame_span + orfs.end
-    order = np.argsort(keys)
-    slot = np.searchsorted(keys[order], positions % 3 * frame_span + positions, side="right")
-    orf = order[slot.clip(max=len(order) - 1)]
-    inside = (orfs.begin[orf] <= positions) & (positions < orfs.end[orf])
-    return np.where(inside & ((positions - orfs.begin[orf]) % 3 == 0), orf, -1)
+    long = orfs.begin[~orfs.open_begin & (orfs.end - orfs.begin >= SUBSTANTIAL)]
+    through = long[strand.is_stop[long - 3] & _well_open(strand, orfs, long - 3)]
+    places = {
+        Kind.AUG: np.flatnonzero(strand.codons == ATG),
+        Kind.EDGE: orfs.begin[orfs.open_begin],
+        Kind.SLIP: sites[_well_open(strand, orfs, sites + 1)],
+        Kind.READTHROUGH: through,
+        Kind.UNKNOWN: long,
+    }
+    position = np.concatenate(list(places.values()))
+    kind = np.repeat(np.array(list(places)), list(map(len, places.values())))
+    orf = orfs.containing(position)
+    length = orfs.end[orf] - position
+    into_itself = (kind == Kind.READTHROUGH) & (length >= strand.size)
+    kept = np.flatnonzero((orf >= 0) & (length >= SHORTEST) & ~into_itself)
+    return Entries(orf, position, kind)[kept[np.lexsort((position[kept], orf[kept]))]]
 
 
 def locate(strand: Strand, orfs: Orfs, positions: Ints) -> tuple[Ints, Ints]:
-    """Like `containing`, for any turn of a circle; also gives the positions in that ORF's turn."""
-    orf = containing(orfs, positions)
+    """Like `Orfs.containing`, for any turn of a circle; also the positions in that ORF's turn."""
+    orf = orfs.containing(positions)
     for shift in (-strand.size, strand.size) if strand.circular else ():
-        other = containing(orfs, (positions + shift).clip(0))
-        better = (orf < 0) & (other >= 0) & (positions + shift >= 0)
+        other = orfs.containing(positions + shift)
+        better = (orf < 0) & (other >= 0)
         orf, positions = np.where(better, other, orf), positions + shift * better
     return orf, positions
 

@@ -7,12 +7,14 @@ can depend on the whole gene: that is how the HMM gets a model of gene length.
 """
 
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Self
 
 import numpy as np
 
 from genesuite import hmm
 from genesuite.arrays import Floats, Ints
+from genesuite.hmm.jit import kernel
 
 EDGES = [(state, state ^ change) for state in range(8) for change in (0, 1, 2, 4)]
 GRAPH = hmm.Graph.of(EDGES, initial=np.arange(8) == 0, final=np.arange(8) == 0)
@@ -67,17 +69,13 @@ class Chain:
     def posterior(self, entry_scores: Floats, state_scores: Floats) -> Posterior:
         """Sum over paths, given log weights: [event], -inf without an entry, and [event, state]."""
         move = self.event * 3 + self.frame
-        entering = ENTERING[move]
-        top = state_scores.max(axis=1)
-        weights = entering * np.exp(entry_scores.clip(max=LIMIT))[:, None]
-        weights += FREE[move]
-        weights *= np.exp((state_scores - top[:, None]).clip(min=-LIMIT))[:, SOURCE]
+        weights = np.empty((len(move), len(EDGES)))
+        taken_out = _edge_weights(move, entry_scores, state_scores, FREE, ENTERING, weights)
         codes = np.arange(len(move), dtype=np.uint32)
         passes = []
         for first, last in self.ends:
-            graph = replace(GRAPH, initial=np.eye(8)[first], final=np.eye(8)[last])
             try:
-                passes.append(hmm.expected_counts(graph, weights, codes))
+                passes.append(hmm.expected_counts(_graph(first, last), weights, codes))
             except hmm.NoPathError:
                 if (first, last) == self.ends[-1] and not passes:
                     raise
@@ -85,5 +83,34 @@ class Chain:
         edges = passes[0].counts
         if len(passes) > 1:
             edges = np.sum([p.counts * np.exp(p.log_likelihood - total) for p in passes], axis=0)
-        taken = np.einsum("te,te->t", edges, entering)
-        return Posterior(total + float(top.sum()), taken, edges @ BY_SOURCE)
+        taken = np.einsum("te,te->t", edges, ENTERING.take(move, axis=0))
+        return Posterior(total + taken_out, taken, edges @ BY_SOURCE)
+
+
+@cache
+def _graph(first: int, last: int) -> hmm.Graph:
+    return replace(GRAPH, initial=np.eye(8)[first], final=np.eye(8)[last])
+
+
+@kernel("f8(i8[::1], f8[::1], f8[:, ::1], f8[:, ::1], f8[:, ::1], f8[:, ::1])")
+def _edge_weights(
+    move: Ints,
+    entry_scores: Floats,
+    state_scores: Floats,
+    free: Floats,
+    entering: Floats,
+    weights: Floats,
+) -> float:
+    """Fill [event, edge], relative to each event's best state; return the log of what that took."""
+    taken_out = 0.0
+    for event in range(len(move)):
+        top, entry = -np.inf, np.exp(min(entry_scores[event], LIMIT))
+        for state in range(8):
+            top = max(top, state_scores[event, state])
+        taken_out += top
+        for state in range(8):
+            stay = np.exp(max(state_scores[event, state] - top, -LIMIT))
+            for edge in range(4 * state, 4 * state + 4):
+                way = free[move[event], edge] + entering[move[event], edge] * entry
+                weights[event, edge] = stay * way
+    return taken_out

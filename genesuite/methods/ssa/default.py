@@ -8,10 +8,10 @@ import numpy as np
 from genesuite.arrays import Floats
 from genesuite.genes.gene import Annotation, Gene, Track, along, in_order
 from genesuite.genes.genetic_code import GeneticCode
-from genesuite.genes.sequence import Sequence, word_codes
+from genesuite.genes.sequence import N, Sequence
 from genesuite.genes.strand import Orfs, Strand
 from genesuite.methods.ssa import backbone, features
-from genesuite.methods.ssa.calls import call_genes
+from genesuite.methods.ssa.calls import CALLED, LISTED, call_genes
 from genesuite.methods.ssa.candidates import Entries, find_entries, find_orfs
 from genesuite.methods.ssa.chain import Posterior
 from genesuite.methods.ssa.frames import StrandPosterior, annotation_of
@@ -29,15 +29,19 @@ class Evidence:
 
     def posterior(self, weights: Floats, added: Floats | float = 0.0) -> Posterior:
         """`added` is a further log weight for each entry, from other evidence."""
-        entry_weights, state_weights = np.split(weights, [len(ENTRY_FEATURES)])
+        entry_weights, state_weights = (
+            weights[: len(ENTRY_FEATURES)],
+            weights[len(ENTRY_FEATURES) :],
+        )
         entry_scores = np.full(len(self.state_features), -np.inf)
         entry_scores[self.lattice.entry_step] = self.entry_features @ entry_weights + added
-        return self.lattice.chain.posterior(entry_scores, self.state_features @ state_weights)
+        state_scores = self.state_features.reshape(-1, len(state_weights)) @ state_weights
+        return self.lattice.chain.posterior(entry_scores, state_scores.reshape(-1, 8))
 
 
-def gc_content(sequence: Sequence) -> float:
-    strong, weak = (sum(map(sequence.letters.count, pair)) for pair in ("GC", "AT"))
-    return (strong + TYPICAL_GC) / (strong + weak + 1)
+def gc_content(strand: Strand) -> float:
+    a, c, g, t = strand.base_counts.tolist()
+    return float((c + g + TYPICAL_GC) / (a + c + g + t + 1))
 
 
 def gather(
@@ -49,15 +53,16 @@ def gather(
 ) -> list[Evidence]:
     """Find the candidates of both strands, choose the backbone, and describe each against it."""
     size = len(sequence)
-    contrast = tables.contrast + tables.contrast_per_gc * (gc_content(sequence) - TYPICAL_GC)
     strands = {sign: Strand(sequence, sign, code) for sign in (1, -1)}
+    contrast = tables.contrast + tables.contrast_per_gc * (gc_content(strands[1]) - TYPICAL_GC)
+    chance = {sign: backbone.chance_of_stop(strand) for sign, strand in strands.items()}
     lattices, junction, shipped, given, seeds = {}, {}, {}, [], []
     for sign, strand in strands.items():
-        junction[sign] = tables.junction[word_codes(strand.bases, 4, first=-1)]
-        shipped[sign] = contrast[strand.codons] + junction[sign]
+        junction[sign] = tables.junction.take(125 * np.append(N, strand.bases[:-1]) + strand.codons)
+        shipped[sign] = contrast.take(strand.codons) + junction[sign]
         orfs = find_orfs(strand)
         entries = entries_of(strand, orfs)
-        evidence = backbone.CODON_TRUST * shipped[sign] + backbone.chance_of_stop(strand)
+        evidence = backbone.CODON_TRUST * shipped[sign] + chance[sign]
         seeds += backbone.orf_seeds(orfs, entries, sign, evidence)
         genes = along(known, sign, size)
         given += backbone.known_seeds(genes, sign)
@@ -69,8 +74,10 @@ def gather(
     depth = {s: np.tile(backbone.depth_into(chosen, s, size), strands[s].copies) for s in strands}
     result = []
     for sign, lattice in lattices.items():
-        scores = shipped[sign], junction[sign], own[lattice.strand.codons]
-        context = features.Context(chosen, depth[sign], depth[-sign][::-1], *scores)
+        scores = shipped[sign], junction[sign], own.take(lattice.strand.codons)
+        context = features.Context(
+            chosen, chance[sign], depth[sign], depth[-sign][::-1].copy(), *scores
+        )
         described = (
             features.entry_features(lattice, context),
             features.state_features(lattice, context),
@@ -80,25 +87,37 @@ def gather(
 
 
 def annotate(
-    sequence: Sequence, code: GeneticCode, known: tuple[Gene, ...], model: Model
+    sequence: Sequence,
+    code: GeneticCode,
+    known: tuple[Gene, ...],
+    model: Model,
+    genes_only: bool = False,
 ) -> Annotation:
-    strands = gather(sequence, code, known, model.codons)
-    return decode(sequence, known, [(e.lattice, e.posterior(model.weights)) for e in strands])
+    strands = [
+        (e.lattice, e.posterior(model.weights)) for e in gather(sequence, code, known, model.codons)
+    ]
+    return decode(sequence, known, strands, genes_only)
 
 
 def decode(
-    sequence: Sequence, known: tuple[Gene, ...], strands: list[tuple[Lattice, Posterior]]
+    sequence: Sequence,
+    known: tuple[Gene, ...],
+    strands: list[tuple[Lattice, Posterior]],
+    genes_only: bool = False,
 ) -> Annotation:
-    size, code = len(sequence), strands[0][0].strand.code
+    size, forward = len(sequence), strands[0][0].strand
     genes, candidates, posteriors = list(known), [], {}
     for lattice, posterior in strands:
-        sign = lattice.strand.sign
+        sign, taken = lattice.strand.sign, posterior.entries[lattice.entry_step]
         given = along(known, sign, size)
-        called, others = call_genes(lattice, posterior.entries[lattice.entry_step], given)
+        called, others = call_genes(lattice, taken, given, CALLED if genes_only else LISTED)
         genes += [gene if sign > 0 else gene.mirrored(size) for gene in called]
-        candidates += [gene if sign > 0 else gene.mirrored(size) for gene in others]
-        posteriors[sign] = _by_step(lattice, posterior, given + called)
-    details = {"gc_content": round(gc_content(sequence), 3)}
+        if not genes_only:
+            candidates += [gene if sign > 0 else gene.mirrored(size) for gene in others]
+            posteriors[sign] = _by_step(lattice, posterior, given + called)
+    code, details = forward.code, {"gc_content": round(gc_content(forward), 3)}
+    if genes_only:
+        return Annotation(sequence, code, in_order(genes), details=details)
     return annotation_of(sequence, code, in_order(genes), in_order(candidates), posteriors, details)
 
 

@@ -1,14 +1,16 @@
 """What speaks for or against each entry and each state. The model weighs these numbers."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
-from genesuite.arrays import Bools, Floats, Ints
-from genesuite.genes.sequence import C, G, N, word_codes
+from genesuite.arrays import Bases, Bools, Floats, Ints
+from genesuite.genes.sequence import C, G, N
 from genesuite.genes.strand import FrameSums, Strand
+from genesuite.hmm.jit import kernel
 from genesuite.methods.ssa import signals
-from genesuite.methods.ssa.backbone import Seed, chance_of_stop
+from genesuite.methods.ssa.backbone import Seed
 from genesuite.methods.ssa.candidates import ATG, Kind
 from genesuite.methods.ssa.frames import CODES_IN
 from genesuite.methods.ssa.lattice import Lattice
@@ -17,7 +19,12 @@ from genesuite.methods.ssa.model import ENTRY_FEATURES, STATE_FEATURES
 Columns = dict[str, Floats | Bools]
 
 KOZAK_3 = np.array([1.0, 0.0, 0.5, -0.5, 0.0])  # by the base three before the AUG
-MOTIF, MOTIF_REACH = 6, 40
+MOTIF, MOTIF_REACH = 6, 40  # the motif is two codons
+# A codon is free (0), one or two bases out of a backbone gene's frame (1 and 2), or opposite one
+# of its codon positions (3 to 5).
+SETTINGS = 6
+N_CODING = CODES_IN.sum(axis=1)
+ALONE = CODES_IN.T * (N_CODING == 1)  # [frame, state]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,16 +32,12 @@ class Context:
     """What the backbone says about one strand. Arrays have a value for each position."""
 
     backbone: list[Seed]
+    chance_of_stop: float
     depth: Ints  # into the backbone gene on this strand, or -1
     opposite_depth: Ints
     shipped: Floats  # scores of the codon that begins there: from all viruses,
     junction: Floats  # the part of that which depends on the base before,
     own: Floats  # and from this genome
-
-    @property
-    def hosted(self) -> Bools:
-        """Where a codon would be out of frame within a backbone gene."""
-        return (self.depth > 0) & (self.depth % 3 > 0)
 
 
 def entry_features(lattice: Lattice, context: Context) -> Floats:
@@ -44,27 +47,28 @@ def entry_features(lattice: Lattice, context: Context) -> Floats:
     is_aug = lattice.entries.kind == Kind.AUG
     columns = _kinds(lattice, context) | _whole_gene(lattice, context) | _recoding(lattice)
     columns |= {name: is_aug * x for name, x in _start_site(lattice, context).items()}
-    return np.column_stack([columns[name] for name in ENTRY_FEATURES])
+    return np.array([columns[name] for name in ENTRY_FEATURES], dtype=float).T
 
 
 def state_features(lattice: Lattice, context: Context) -> Floats:
     """[step, state, feature]. Codon scores count only where a single frame codes."""
     begin, end = lattice.bounds[:-1, None], lattice.bounds[1:, None]
-    frame, n_coding = np.arange(3), CODES_IN.sum(axis=1)
+    next_codon = lattice.bounds[:, None] + (np.arange(3) - lattice.bounds[:, None]) % 3
 
     def alone(scores: Floats) -> Floats:
         sums = FrameSums(scores[lattice.strand.turn])
-        by_frame = sums(begin + (frame - begin) % 3, end + (frame - end) % 3)
-        by_state: Floats = by_frame @ (CODES_IN.T * (n_coding == 1))
+        by_state: Floats = sums(next_codon[:-1], next_codon[1:]) @ ALONE
         return by_state
 
     columns = {
-        "covered": (end - begin) / 100 * (n_coding >= 1),
-        "overlap": (end - begin) / 100 * (n_coding >= 2),
+        "covered": (end - begin) / 100 * (N_CODING >= 1),
+        "overlap": (end - begin) / 100 * (N_CODING >= 2),
         "own_codons": alone(context.own),
         "junctions": alone(context.junction),
     }
     features = np.stack([columns[name] for name in STATE_FEATURES], axis=2)
+    if not lattice.known.any():
+        return features
     with_known = np.arange(8) | lattice.known[:, None]
     return np.take_along_axis(features, with_known[:, :, None], axis=1)
 
@@ -93,32 +97,34 @@ def _whole_gene(lattice: Lattice, context: Context) -> Columns:
     start, end = entries.position, lattice.orfs.end[entries.orf]
     codons = (end - start) / 3
 
-    def total(values: Floats | Bools) -> Floats:
-        return FrameSums(values)(start, end)
-
-    # Stops and codon scores are judged against what is usual in the same setting: free (0),
-    # one or two bases out of a gene's frame (1, 2), or opposite one of its codon positions.
-    hosted, antisense = context.hosted, context.opposite_depth >= 0
-    setting = np.where(hosted, context.depth % 3, 0)
-    setting += (antisense & (context.depth < 0)) * (3 + context.opposite_depth % 3)
-    once, stops = setting[strand.turn], strand.is_stop[strand.turn]
-    seen, n_stops = np.bincount(once, minlength=6), np.bincount(once[stops], minlength=6)
-    chance = chance_of_stop(strand)
+    # Stops and codon scores are judged against what is usual in the same setting.
+    setting, tallies = np.empty(len(strand.bases), dtype=np.uint8), np.zeros((3, SETTINGS))
+    opposite, scores, turn = context.opposite_depth, context.shipped, strand.turn
+    is_stop = strand.is_stop.view(np.uint8)
+    _tally_settings(
+        context.depth, opposite, is_stop, scores, turn.start, turn.stop, setting, tallies
+    )
+    (seen, n_stops, total_score), chance = tallies, context.chance_of_stop
     stop_rate = (n_stops + 100 * chance) / (seen + 100)
-    usual_score = np.bincount(once, context.shipped[strand.turn], 6) / (seen - n_stops + 20)
-    stop_rate[0], usual_score[0] = chance, 0
+    usual_score = total_score / (seen - n_stops + 20)
+    sums = np.empty((4, len(entries)))
+    _sum_to_ends(setting, opposite, scores, stop_rate, usual_score, start, end, sums)
+    (expected_stops, score), (nested, opposed) = sums[:2], sums[2:] / codons
 
-    nested, opposed = total(hosted) / codons, total(antisense) / codons
     ours = sum(seed.score for seed in context.backbone if seed.sign == strand.sign)
     theirs = sum(seed.score for seed in context.backbone) - ours
     # An ambisense segment has a gene, however short, at the 5' end of either strand.
-    leading = (entries.kind == Kind.AUG) & (_augs_before(strand, start) < 2) & (opposed < 0.2)
+    first_two = np.flatnonzero(strand.codons == ATG)[:2]
+    leading = (entries.kind == Kind.AUG) & (start <= first_two.max(initial=0)) & (opposed < 0.2)
     leading &= not strand.circular
+    spans = np.append(start, start), np.append(end, np.minimum(start + 2 * signals.HELIX, end))
+    anywhere, early = signals.peak_hydropathy(strand, *spans).clip(1, 3).reshape(2, -1)
     return {
-        "length": np.log(total(stop_rate[setting]) / 4),
+        "length": np.log(expected_stops / 4),
         "short": np.log(codons / 100).clip(max=0),
-        "coding": total(context.shipped - usual_score[setting]) / np.sqrt(codons),
-        "membrane": signals.peak_hydropathy(strand, start, end).clip(1, 3) - 1.5,
+        "coding": score / np.sqrt(codons),
+        "membrane": anywhere - 1.5,
+        "signal_peptide": (entries.kind == Kind.AUG) * (early - 1),
         "minor_strand": ~leading * (theirs + 1) / (ours + theirs + 2),
         "antisense": opposed * codons / 100,
         "nested": nested,
@@ -127,35 +133,81 @@ def _whole_gene(lattice: Lattice, context: Context) -> Columns:
     }
 
 
+@kernel("void(i8[::1], i8[::1], u1[::1], f8[::1], i8, i8, u1[::1], f8[:, ::1])")
+def _tally_settings(
+    depth: Ints,
+    opposite: Ints,
+    is_stop: Bases,
+    scores: Floats,
+    first: int,
+    last: int,
+    setting: Bases,
+    tallies: Floats,
+) -> None:
+    """Find each codon's setting; from first to last, add up its codons, stops and scores."""
+    for at in range(len(depth)):
+        own = depth[at] % 3 if depth[at] >= 0 else 3 + opposite[at] % 3 if opposite[at] >= 0 else 0
+        setting[at] = own
+        if own and first <= at < last:
+            tallies[0, own] += 1
+            tallies[1, own] += is_stop[at]
+            tallies[2, own] += scores[at]
+
+
+@kernel("void(u1[::1], i8[::1], f8[::1], f8[::1], f8[::1], i8[::1], i8[::1], f8[:, ::1])")
+def _sum_to_ends(
+    setting: Bases,
+    opposite: Ints,
+    scores: Floats,
+    stop_rate: Floats,
+    usual_score: Floats,
+    start: Ints,
+    end: Ints,
+    sums: Floats,
+) -> None:
+    """For entries in their order: expected stops, excess score, nested and opposed codons."""
+    stops = score = nested = opposed = 0.0
+    done = 0
+    for entry in range(len(start) - 1, -1, -1):
+        if entry == len(start) - 1 or end[entry] != end[entry + 1]:
+            stops = score = nested = opposed = 0.0
+            done = end[entry]
+        for at in range(start[entry], done, 3):
+            stops += stop_rate[setting[at]]
+            score += scores[at] - usual_score[setting[at]]
+            nested += 0 < setting[at] < 3
+            opposed += opposite[at] >= 0
+        sums[0, entry], sums[1, entry] = stops, score
+        sums[2, entry], sums[3, entry] = nested, opposed
+        done = start[entry]
+
+
 def _start_site(lattice: Lattice, context: Context) -> Columns:
     strand, entries = lattice.strand, lattice.entries
-    start, end = entries.position, lattice.orfs.end[entries.orf]
-    around = strand.window(start, -3, 7)
-    earlier = FrameSums(strand.codons == ATG)(lattice.orfs.begin[entries.orf], start)
-    host_start = start - context.depth[start]
+    start, augs = entries.position, np.flatnonzero(strand.codons == ATG)
+    around, span = strand.window(start, -3, 7), len(strand.bases)
+    by_frame, in_frame = np.sort(augs % 3 * span + augs), start % 3 * span
+    earlier = by_frame.searchsorted(in_frame + start)
+    earlier -= by_frame.searchsorted(in_frame + lattice.orfs.begin[entries.orf])
+    into_host = context.depth[start]
+    host_start = start - into_host
     seeds = [seed for seed in context.backbone if seed.sign == strand.sign]
     ends = np.array([s.end % strand.size + n * strand.size for s in seeds for n in range(3)])
     ends = np.concatenate([[-np.inf], np.sort(ends[ends <= len(strand.bases)]), [np.inf]])
     following = ends.searchsorted(start)
-    here, back, at_host = _augs_before(strand, np.array([start, start - 200, host_start + 1]))
-    first_codons = np.minimum(start + 2 * signals.HELIX, end)
+    here, back, at_host = augs.searchsorted(np.array([start, start - 200, host_start + 1]))
     return {
         "kozak_3": KOZAK_3[around[:, 0]],
         "kozak_4": around[:, 6] == G,
         "not_first": earlier > 0,
         "earlier_augs": np.log1p(earlier),
         "augs_before": np.log1p(here - back),
-        "leaky_scanning": context.hosted[start] / (1 + (here - at_host).clip(0)),
+        "leaky_scanning": ((into_host > 0) & (into_host % 3 > 0)) / (1 + (here - at_host).clip(0)),
         "after_gene": np.exp(
             -np.minimum(start - ends[following - 1], ends[following] - start) / 30
         ),
         "upstream_motif": _upstream_motif(strand, seeds, start),
-        "signal_peptide": (signals.peak_hydropathy(strand, start, first_codons).clip(1, 3) - 1),
     }
-
-
-def _augs_before(strand: Strand, positions: Ints) -> Ints:
-    return np.flatnonzero(strand.codons == ATG).searchsorted(positions)
 
 
 def _upstream_motif(strand: Strand, seeds: list[Seed], start: Ints) -> Floats:
@@ -165,26 +217,26 @@ def _upstream_motif(strand: Strand, seeds: list[Seed], start: Ints) -> Floats:
     """
     if len(seeds) < 3:
         return np.zeros(len(start))
-    words = word_codes(strand.bases, MOTIF)
-
-    def words_before(positions: Ints) -> Ints:
-        index = (positions % strand.size + strand.turn.start)[:, None] - np.arange(
-            MOTIF, MOTIF_REACH + 1
-        )
-        found: Ints = np.where(index >= 0, words[index.clip(0)], 5**MOTIF - 1)
-        return found
-
-    before_seeds = words_before(np.array([seed.start for seed in seeds]))
-    word, genes = np.unique(np.concatenate(list(map(np.unique, before_seeds))), return_counts=True)
-    elsewhere = np.bincount(words[strand.turn], minlength=5**MOTIF)[word] - genes
-    expected = (elsewhere.clip(0) + 1) / strand.size * MOTIF_REACH * len(seeds)
-    others = genes - 1  # the first sighting only names the word
-    plain = (word[:, None] // 5 ** np.arange(MOTIF) % 5 != N).all(axis=1)
-    rich = (others >= 2) & (others > expected) & plain
-    others, expected = others[rich], expected[rich]
-    surprise = np.zeros(5**MOTIF)  # the log ratio of two Poisson probabilities
-    surprise[word[rich]] = others * np.log(others / expected) - others + expected
-    strongest: Floats = surprise[words_before(start)].max(axis=1).clip(max=12) / 6
+    words = 125 * strand.codons + np.append(strand.codons[3:], [124] * 3)
+    seen = Counter(
+        word
+        for at in (seed.start % strand.size + strand.turn.start for seed in seeds)
+        for word in set(words[max(at - MOTIF_REACH, 0) : max(at - MOTIF + 1, 0)].tolist())
+    )
+    strongest, start = np.zeros(len(start)), start % strand.size + strand.turn.start
+    for word, genes in seen.items():
+        others = genes - 1  # the first sighting only names the word
+        if others < 2 or any(word // 5**place % 5 == N for place in range(MOTIF)):
+            continue
+        elsewhere = max(int(np.count_nonzero(words[strand.turn] == word)) - genes, 0)
+        expected = (elsewhere + 1) / strand.size * MOTIF_REACH * len(seeds)
+        if others > expected:
+            places = np.flatnonzero(words == word)
+            follows = places.searchsorted(start - MOTIF_REACH) < places.searchsorted(
+                start - MOTIF + 1
+            )
+            surprise = others * np.log(others / expected) - others + expected  # a Poisson log ratio
+            strongest = np.maximum(strongest, follows * min(surprise, 12) / 6)
     return strongest
 
 

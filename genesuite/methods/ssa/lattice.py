@@ -28,8 +28,10 @@ def known_frames(genes: list[Gene], size: int) -> Ints:
     """For each base, the set of frames in which these forward-strand genes code."""
     frames = np.zeros(size, dtype=np.int64)
     for gene in genes:
-        positions = gene.positions(size)
-        frames[positions] |= 1 << (positions - np.arange(len(positions))) % 3
+        for (start, end), phase in zip(gene.parts, gene.phases(), strict=True):
+            first = start + gene.phase * ((start, end) == gene.parts[0])
+            for turn in range(first // size * size, end, size):
+                frames[max(first - turn, 0) : end - turn] |= 1 << (start + phase - turn) % 3
     return frames
 
 
@@ -56,7 +58,7 @@ def lay_out(strand: Strand, orfs: Orfs, entries: Entries, known: Ints) -> Lattic
     before = (at - 3) % size
     through = (entries.kind == Kind.READTHROUGH) & (known[before] >> before % 3 & 1 == 0)
 
-    changes = np.flatnonzero(np.diff(known)) + 1
+    changes = np.flatnonzero(known[1:] != known[:-1]) + 1
     idle = np.append(changes, size)
     positions = np.concatenate([(orfs.end - 1) % size + 1, at[~through], idle])
     events = np.concatenate(

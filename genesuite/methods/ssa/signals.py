@@ -9,6 +9,7 @@ from genesuite.arrays import Bools, Floats, Ints
 from genesuite.genes.genetic_code import GeneticCode
 from genesuite.genes.sequence import A, C, G, N, T, word_code
 from genesuite.genes.strand import FrameSums, Strand
+from genesuite.hmm.jit import kernel
 
 
 def _words(*words: str) -> Bools:
@@ -29,7 +30,7 @@ def slippery_sites(strand: Strand) -> Ints:
     Ribosomes slip at the later one, unless its Z is G.
     """
     codons = strand.codons
-    found = _XXX[codons[:-6]] & _YYY[codons[3:-3]] & (strand.bases[6:] != N)
+    found = _XXX.take(codons[:-6]) & _YYY.take(codons[3:-3]) & (strand.bases[6:] != N)
     found[:-3] &= ~(found[3:] & (strand.bases[9:] != G))
     return np.flatnonzero(found) + 6
 
@@ -37,20 +38,27 @@ def slippery_sites(strand: Strand) -> Ints:
 _PAIRS = np.full((5, 5), -4.0)
 for _a, _b, _strength in (G, C, 3.0), (A, T, 1.5), (G, T, 0.5):
     _PAIRS[_a, _b] = _PAIRS[_b, _a] = _strength
-_SPACERS, _STEM, _REACH = np.arange(5, 10), 14, 90
+_NEAREST, _FARTHEST, _STEM, _LOOP, _REACH = 5, 9, 14, 3, 90
 
 
 def stem_strength(strand: Strand, sites: Ints) -> Floats:
     """The best ungapped stem that opens 5 to 9 bases after each site and closes within 90."""
-    rung = np.arange(_STEM)
-    left = _SPACERS[:, None, None] + rung  # [spacer, closing base, rung]
-    right = np.arange(_STEM, _REACH)[None, :, None] - rung
     strength = np.zeros(len(sites))
-    for first in range(0, len(sites), 256):  # a poly(A) tract is all slippery sites
-        window = strand.window(sites[first : first + 256], 1, _REACH)
-        pairs = np.where(right - left > 3, _PAIRS[window[:, left], window[:, right]], -99.0)
-        strength[first : first + 256] = pairs.cumsum(axis=3).max(axis=(1, 2, 3), initial=0)
+    _best_stems(strand.window(sites, 1, _REACH), _PAIRS, strength)
     return strength
+
+
+@kernel("void(i8[:, ::1], f8[:, ::1], f8[::1])")
+def _best_stems(windows: Ints, pairs: Floats, strength: Floats) -> None:
+    for site in range(len(windows)):
+        best = 0.0
+        for left in range(_NEAREST, _FARTHEST + 1):
+            for right in range(_STEM, _REACH):
+                total = 0.0
+                for rung in range(min(_STEM, (right - left - _LOOP + 1) // 2)):
+                    total += pairs[windows[site, left + rung], windows[site, right - rung]]
+                    best = max(best, total)
+        strength[site] = best
 
 
 # The splice donor MAG|GURAGU: rounded percentages of A, C, G and U in vertebrate introns.
@@ -119,8 +127,19 @@ def _codon_hydropathy(code: GeneticCode) -> Floats:
 
 def peak_hydropathy(strand: Strand, begin: Ints, end: Ints) -> Floats:
     """The mean hydropathy of the most hydrophobic 19 codons from each begin to its end."""
-    prefix = FrameSums(_codon_hydropathy(strand.code)[strand.codons]).prefix
-    by_frame = ((prefix[HELIX:] - prefix[:-HELIX]) / (HELIX // 3)).reshape(-1, 3).T
-    first = begin % 3 * by_frame.shape[1] + begin // 3
-    spans = np.column_stack([first, first + (end - begin - HELIX) // 3 + 1])
-    return np.maximum.reduceat(np.append(by_frame, 0), spans.ravel())[::2]
+    prefix = FrameSums(_codon_hydropathy(strand.code).take(strand.codons)).prefix
+    peaks = np.empty(len(begin))
+    _highest_windows(prefix, np.ascontiguousarray(begin), np.ascontiguousarray(end), peaks)
+    return peaks / (HELIX // 3)
+
+
+@kernel("void(f8[::1], i8[::1], i8[::1], f8[::1])")
+def _highest_windows(prefix: Floats, begin: Ints, end: Ints, peaks: Floats) -> None:
+    """Neighbouring spans with one end share their work, so an ORF is read once for all starts."""
+    best, done, shared_end = -np.inf, 0, -1
+    for span in range(len(begin) - 1, -1, -1):
+        if end[span] != shared_end or begin[span] > done:
+            best, done, shared_end = -np.inf, end[span] - HELIX + 3, end[span]
+        for at in range(begin[span], done, 3):
+            best = max(best, prefix[at + HELIX] - prefix[at])
+        peaks[span], done = best, begin[span]

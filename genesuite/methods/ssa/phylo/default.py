@@ -53,7 +53,8 @@ class Row:
     ) -> Self:
         history, code = comparison.history, comparison.code
         sequence, tree = history.alignment.sequences[row], history.phylogeny.tree.rooted_at(row)
-        alone, weights = single.annotate(sequence, code, known, model), tree.row_weights()
+        alone = single.annotate(sequence, code, known, model, genes_only=True)
+        weights = tree.row_weights()
         evidence = {
             sign: weigh_codons(
                 lineages_of(history, tree, sign),

@@ -13,7 +13,7 @@ import numpy as np
 from genesuite.arrays import Bools, Floats, Ints
 from genesuite.genes.gene import Gene
 from genesuite.genes.strand import FrameSums, Orfs, Strand
-from genesuite.methods.ssa.candidates import ATG, containing
+from genesuite.methods.ssa.candidates import ATG
 from genesuite.methods.ssa.lattice import known_frames
 from genesuite.methods.ssa.phylo.evidence import CodonEvidence
 from genesuite.methods.ssa.phylo.relatives import ACCEPTOR, DONOR, START
@@ -129,9 +129,9 @@ def _first_exons(
 ) -> dict[int, list[FirstExon]]:
     """By donor, the best in each frame."""
     starts = np.flatnonzero(strand.codons == ATG)
-    starts = starts[containing(orfs, starts) >= 0]
+    starts = starts[orfs.containing(starts) >= 0]
     starts = starts[evidence.relatives.lacking(START, starts) <= MOST_LACKING]
-    reach = np.minimum(orfs.end[containing(orfs, starts)] - 1, starts + LONGEST_FIRST_EXON)
+    reach = np.minimum(orfs.end[orfs.containing(starts)] - 1, starts + LONGEST_FIRST_EXON)
     first, last = donors.searchsorted(starts + SHORTEST_EXON), donors.searchsorted(reach, "right")
     pairs = [(s, d) for s, a, b in zip(starts, first, last, strict=True) for d in donors[a:b]]
     start, donor = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
@@ -159,7 +159,7 @@ def _last_exons(
 ) -> tuple[Ints, Floats]:
     """[bases of a codon before the intron, acceptor]: the end of the stop or -1, and a score."""
     begin = (acceptors + -np.arange(3)[:, None] % 3).ravel().clip(max=strand.size)
-    orf = containing(orfs, begin)
+    orf = orfs.containing(begin)
     end = np.where(orf >= 0, orfs.end[orf], begin)
     usable = (end - begin >= SHORTEST_EXON) & ~orfs.open_end[orf] & (taken(begin, end) == 0)
     judged = np.where(usable, np.minimum(end - 3, begin + JUDGED), begin)
