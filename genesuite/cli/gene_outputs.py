@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from genesuite.cli.running import map_in_order
 from genesuite.errors import UsageError
 from genesuite.io.outputs import check_paths, write_outputs
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 Writer = Callable[[list["Annotation"]], bytes]
 
+MANY_GENES = 20_000
 EXTRAS = {
     "bed": "genes as BED12",
     "proteins": "translations as FASTA",
@@ -69,11 +71,18 @@ def write_annotations(
     from genesuite.io import bed, bigwig, fasta, gff3, plot, summary, table
 
     totals = summary.totals(annotations)
+
+    def in_parts(of_sequence: Callable[["Annotation"], bytes], head: bytes = b"") -> Writer:
+        """Workers share the writing of a file that is long enough to pay for their start."""
+        many = totals["transcripts"] >= MANY_GENES
+        how = argparse.Namespace(quiet=args.quiet, threads=args.threads if many else 1)
+        return lambda found: b"".join([head, *map_in_order(of_sequence, found, how, "sequence")])
+
     writers: dict[str, Writer] = {
-        "output": lambda found: gff3.format_gff3(found, program),
+        "output": in_parts(lambda a: gff3.format_sequence(a, program), gff3.HEADER),
         "bed": bed.format_bed,
-        "proteins": fasta.format_proteins,
-        "cds": fasta.format_cds,
+        "proteins": in_parts(lambda a: fasta.format_proteins([a])),
+        "cds": in_parts(lambda a: fasta.format_cds([a])),
         "table": table.format_genes,
         "bigwig": bigwig.format_bigwig,
         "plot": lambda found: plot.format_plot(found, picture_format(args)),

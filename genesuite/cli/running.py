@@ -1,9 +1,9 @@
 """What every command does around its work: messages, exit codes, progress and threads."""
 
 import argparse
+import atexit
 import contextlib
 import gc
-import logging
 import os
 import signal
 import sys
@@ -21,8 +21,8 @@ def run_command(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> 
     """Call the `run` that the parser names. It returns the summary for standard error."""
     args = parser.parse_args(argv)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # it frets over an unwritable HOME
-    gc.set_threshold(100_000)  # a run makes many small records and no cycles
+    gc.set_threshold(100_000, 50, 100)  # a run makes many small records and no cycles
+    atexit.register(gc.freeze)  # or Python would search them all once more as it exits
     # A scheduler's kill then unwinds like Ctrl-C, removing unfinished files.
     before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
 

@@ -40,7 +40,7 @@ class Gene:
 
     @property
     def right(self) -> int:
-        return max([end for _, end in self.parts])
+        return self.parts[0][1] if len(self.parts) == 1 else max([end for _, end in self.parts])
 
     @property
     def length(self) -> int:
@@ -164,11 +164,15 @@ class Annotation:
             loci.setdefault(gene.locus or index, []).append(gene)
         for number, genes in enumerate(loci.values(), 1):
             name = f"{self.sequence.name}_g{number}"
+            if not genes[0].locus:
+                name += "_frameshift" * bool(genes[0].frameshift)
+                yield name, [(name, genes[0])]
+                continue
             ids = [
-                name + f".t{n}" * bool(gene.locus) + "_frameshift" * bool(gene.frameshift)
+                f"{name}.t{n}" + "_frameshift" * bool(gene.frameshift)
                 for n, gene in enumerate(genes, 1)
             ]
-            yield name if genes[0].locus else ids[0], list(zip(ids, genes, strict=True))
+            yield name, list(zip(ids, genes, strict=True))
 
 
 def in_order(genes: Iterable[Gene]) -> tuple[Gene, ...]:

@@ -1,4 +1,4 @@
-"""NCBI's genetic codes, from Biopython's tables."""
+"""NCBI's genetic codes. Biopython's would take 40 ms to import, so a test compares them."""
 
 import itertools
 import re
@@ -6,12 +6,43 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from Bio.Data import CodonTable, IUPACData
 
 from genesuite.arrays import Bools, Codes
-from genesuite.genes.sequence import word_code
+from genesuite.genes.sequence import LETTERS, word_code
 
-TABLES = tuple(sorted(CodonTable.unambiguous_dna_by_id))
+_STANDARD = "FFLLSSSSYY**CC*WLLLLPPPPHHQQRRRRIIIMTTTTNNKKSSRRVVVVAAAADDEEGGGG"  # TTT, TTC, TTA, ...
+_CHANGES = {
+    1: "",
+    2: "AGA=* AGG=* ATA=M TGA=W",
+    3: "ATA=M CTA=T CTC=T CTG=T CTT=T TGA=W",
+    4: "TGA=W",
+    5: "AGA=S AGG=S ATA=M TGA=W",
+    6: "TAA=Q TAG=Q",
+    9: "AAA=N AGA=S AGG=S TGA=W",
+    10: "TGA=C",
+    11: "",
+    12: "CTG=S",
+    13: "AGA=G AGG=G ATA=M TGA=W",
+    14: "AAA=N AGA=S AGG=S TAA=Y TGA=W",
+    15: "TAG=Q",
+    16: "TAG=L",
+    21: "AAA=N AGA=S AGG=S ATA=M TGA=W",
+    22: "TAG=L TCA=*",
+    23: "TTA=*",
+    24: "AGA=S AGG=K TGA=W",
+    25: "TGA=G",
+    26: "CTG=A",
+    27: "TAA=Q TAG=Q",
+    28: "",
+    29: "TAA=Y TAG=Y",
+    30: "TAA=E TAG=E",
+    31: "TGA=W",
+    32: "TAG=W",
+    33: "AGA=S AGG=K TAA=Y TGA=W",
+}
+_DUAL_USE = {27: ("TGA",), 28: ("TAA", "TAG", "TGA"), 31: ("TAA", "TAG")}
+_READINGS = "A C G T AG CT GT AC CGT ACG AGT ACT CG AT ACGT"  # of each of LETTERS
+TABLES = tuple(_CHANGES)
 _PARTLY_KNOWN = re.compile("[^ACGTN]")
 
 
@@ -60,7 +91,7 @@ class GeneticCode:
 
 @cache
 def _readings(codon: str) -> list[str]:
-    choices = (IUPACData.ambiguous_dna_values[letter] for letter in codon)
+    choices = (_READINGS.split()[LETTERS.index(letter)] for letter in codon)
     return list(map("".join, itertools.product(*choices)))
 
 
@@ -68,9 +99,8 @@ def _readings(codon: str) -> list[str]:
 def genetic_code(table: int = 1) -> GeneticCode:
     if table not in TABLES:
         raise ValueError(f"NCBI has no genetic code {table}")
-    source = CodonTable.unambiguous_dna_by_id[table]
-    residues = source.forward_table | dict.fromkeys(source.stop_codons, "*")
+    residues = dict(zip(map("".join, itertools.product("TCAG", repeat=3)), _STANDARD, strict=True))
+    residues |= {change[:3]: change[-1] for change in _CHANGES[table].split()}
     is_stop = np.zeros(125, dtype=bool)
-    is_stop[[word_code(codon) for codon in source.stop_codons]] = True
-    dual_use = tuple(codon for codon in source.stop_codons if codon in source.forward_table)
-    return GeneticCode(table, residues, is_stop, dual_use)
+    is_stop[[word_code(codon) for codon, residue in residues.items() if residue == "*"]] = True
+    return GeneticCode(table, residues, is_stop, _DUAL_USE.get(table, ()))

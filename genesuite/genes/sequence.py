@@ -25,6 +25,8 @@ class Sequence:
     circular: bool = False
 
     def __post_init__(self) -> None:
+        if not self.letters.translate(_NOT_LETTERS):
+            return
         object.__setattr__(self, "letters", self.letters.upper().replace("U", "T"))
         if other := self.letters.translate(_NOT_LETTERS):
             raise ValueError(f"{self.name}: {other[0]!r} is not a nucleotide")

@@ -5,13 +5,14 @@ even import numba. Where that module is missing or was built from other source, 
 each kernel when it is first called.
 """
 
-import hashlib
 import importlib
 import inspect
 import re
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property, partial
 from pathlib import Path
+from types import CodeType, ModuleType
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numpy as np
@@ -47,10 +48,13 @@ class Kernel(Generic[P, R]):
         except (ImportError, AttributeError):
             return self.jitted
 
-    @property
+    @cached_property
     def symbol(self) -> str:
-        module = self.function.__module__.rpartition(".")[2]
-        return f"{module}_{self.function.__name__}_{_fingerprint()}"
+        """A name that changes with the kernel's file, this file, or a constant that it reads."""
+        code = self.function.__code__
+        constants = repr(list(_constants(sorted(_names(code)), self.function.__globals__)))
+        checksums = _checksum(code.co_filename), _checksum(__file__), zlib.crc32(constants.encode())
+        return self.function.__name__ + "".join(f"_{checksum:08x}" for checksum in checksums)
 
     @cached_property
     def jitted(self) -> Any:
@@ -63,6 +67,7 @@ class Kernel(Generic[P, R]):
     def njit(self, cache: bool) -> Any:
         import numba
 
+        self.function.__qualname__ = self.symbol  # numba names its cache files after this
         compiler = partial(numba.njit, self.signature, nogil=True, error_model="numpy")
         return compiler(cache=cache)(self.function)
 
@@ -77,10 +82,24 @@ def kernel(signature: str) -> Callable[[Callable[P, R]], Kernel[P, R]]:
 
 
 @cache
-def _fingerprint() -> str:
-    """Of all source files, since kernels take constants from other modules."""
-    sources = (path.read_bytes() for path in sorted(PACKAGE.rglob("*.py")))
-    return hashlib.sha256(b"".join(sources)).hexdigest()[:16]
+def _checksum(path: str) -> int:
+    return zlib.crc32(Path(path).read_bytes())
+
+
+def _names(code: CodeType) -> set[str]:
+    inner = (_names(constant) for constant in code.co_consts if isinstance(constant, CodeType))
+    return set(code.co_names).union(*inner)
+
+
+def _constants(names: list[str], scope: dict[str, Any]) -> Iterator[object]:
+    """The values that numba builds into a kernel that uses these names."""
+    for value in (scope[name] for name in names if name in scope):
+        if isinstance(value, np.ndarray):
+            yield value.dtype.str, value.shape, value.tobytes()
+        elif isinstance(value, int | float | str | tuple | np.generic):
+            yield value
+        elif isinstance(value, ModuleType) and value.__name__.startswith(PACKAGE.name):
+            yield from _constants(names, vars(value))
 
 
 def build_kernels(output: Path) -> None:

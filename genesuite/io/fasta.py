@@ -6,23 +6,57 @@ from collections.abc import Callable, Iterable, Iterator
 from genesuite.errors import InputError
 from genesuite.genes.gene import Annotation, Gene
 from genesuite.genes.sequence import Sequence
-from genesuite.io.letters import clean_letters
+from genesuite.io.letters import clean_letters, without_layout
 from genesuite.io.text import to_bytes
 
 WIDTH = 60
 _CIRCULAR = re.compile(r"\[topology=circular\]|\bcircular=true\b", re.IGNORECASE)
 
 
-def parse_fasta(lines: list[str], source: str) -> Iterator[Sequence]:
-    # Files that were joined end to end keep their byte-order marks.
-    headers = [n for n, x in enumerate(lines) if ">" in x and x.lstrip("\ufeff \t")[0] == ">"]
-    for start, end in zip(headers, [*headers[1:], len(lines)], strict=True):
-        words = lines[start].partition(">")[2].split()
-        if not words:
-            raise InputError(f"{source}, line {start + 1}: the header is empty; add an id after >")
-        place = f"{source}: record {words[0]} (line {start + 1})"
-        letters = clean_letters("".join(lines[start + 1 : end]), place)
-        yield Sequence(words[0], letters, circular=bool(_CIRCULAR.search(lines[start])))
+def parse_fasta(
+    blocks: Iterable[str], source: str, watch: Callable[[str, int], None] | None = None
+) -> Iterator[Sequence]:
+    """Each block is one or more whole lines. `watch` sees each record's id and growing length."""
+    header, name, place, size = "", "", "", 0
+    parts: list[str] = []
+
+    def record() -> Sequence:
+        letters = "".join(parts)
+        parts.clear()
+        return Sequence(name, clean_letters(letters, place), bool(_CIRCULAR.search(header)))
+
+    for number, text in _headers_and_rest(blocks):
+        if number:
+            if name:
+                yield record()
+            if not (words := text.split()):
+                raise InputError(f"{source}, line {number}: the header is empty; add an id after >")
+            header, name, size = text, words[0], 0
+            place = f"{source}: record {name} (line {number})"
+        elif name:
+            parts.append(without_layout(text) if " " in text else text.replace("\n", ""))
+            size += len(parts[-1])
+            if watch:
+                watch(name, size)
+    if name:
+        yield record()
+
+
+def _headers_and_rest(blocks: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Each header with its line number, and the text between them with 0."""
+    number = 1
+    for block in blocks:
+        done = at = 0
+        while (mark := block.find(">", at)) >= 0:
+            begin, at = block.rfind("\n", 0, mark) + 1, block.find("\n", mark) % (len(block) + 1)
+            # Files that were joined end to end keep their byte-order marks.
+            if not block[begin:mark].strip("\ufeff \t"):
+                yield 0, block[done:begin]
+                number += block.count("\n", done, begin)
+                yield number, block[mark + 1 : at]
+                done = at
+        yield 0, block[done:]
+        number += block.count("\n", done) + 1
 
 
 def format_sequences(annotations: Iterable[Annotation]) -> bytes:

@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 @contextlib.contextmanager
 def drawing(width: float, height: float) -> Iterator["Figure"]:
     """A figure of this many inches. Save it before leaving."""
+    import logging
+
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # it frets over an unwritable HOME
     import matplotlib.style
     from matplotlib.figure import Figure
 

@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -74,13 +75,21 @@ def is_genbank(lines: list[str]) -> bool:
     return any(line.startswith("LOCUS ") for line in lines[:50])
 
 
+def parse_genbank(lines: Iterable[str], source: str) -> Iterator[Record]:
+    first, own = 0, list[str]()
+    for number, line in enumerate(lines, 1):
+        if line.lstrip("\ufeff").startswith("LOCUS "):
+            if first:
+                yield _record(own, source, first)
+            first, own = number, []
+        own.append(line.rstrip())
+    if first:
+        yield _record(own, source, first)
+
+
 class GenbankFile:
     def __init__(self, lines: list[str], source: str) -> None:
-        starts = [n for n, line in enumerate(lines) if line.lstrip("\ufeff").startswith("LOCUS ")]
-        self._records = [
-            _record([line.rstrip() for line in lines[start:end]], source, start + 1)
-            for start, end in zip(starts, [*starts[1:], len(lines)], strict=True)
-        ]
+        self._records = list(parse_genbank(lines, source))
         self._by_name = {record.sequence.name: record for record in self._records}
         self.circular = {s.name for s in self.sequences() if s.circular}
 

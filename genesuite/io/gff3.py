@@ -3,26 +3,33 @@
 Eukaryotic genes are gene > mRNA > exon and CDS, and all others gene > CDS.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
+from operator import itemgetter
 
 from genesuite.genes.gene import Annotation, Gene, Part
 from genesuite.genes.sequence import Sequence
 from genesuite.io.text import to_bytes
 
+HEADER = b"##gff-version 3\n"
 Row = tuple[int, str]  # its position, and columns 3 to 9
 _EXCEPTIONS = {"ribosomal_slippage": "ribosomal slippage", "indel": "low-quality sequence region"}
-_ESCAPES = {code: f"%{code:02X}" for code in (*range(32), 127, *b"%;=&,")}
+_IN_TEXT, _IN_LIST = re.compile(r"[\0-\x1f\x7f%;=&,]"), re.compile(r"[\0-\x1f\x7f%;=&]")
 
 
 def format_gff3(annotations: Iterable[Annotation], source: str) -> bytes:
-    lines = ["##gff-version 3"]
-    for annotation in annotations:
-        lines += sequence_lines(annotation.sequence, source)
-        table = annotation.code.table
-        rows = [own for locus in annotation.named_loci() for own in gene_rows(*locus, table)]
-        rows.sort(key=lambda own: own[0])  # stable, so parents stay before their children
-        lines += [f"{annotation.sequence.name}\t{source}\t{text}" for _, text in rows]
-    return to_bytes(lines)
+    return b"".join([HEADER, *(format_sequence(a, source) for a in annotations)])
+
+
+def format_sequence(annotation: Annotation, source: str) -> bytes:
+    """The part of the file that is about one sequence."""
+    table, first = annotation.code.table, f"{annotation.sequence.name}\t{source}\t"
+    rows: list[Row] = []
+    for name, transcripts in annotation.named_loci():
+        rows += gene_rows(name, transcripts, table)
+    rows.sort(key=itemgetter(0))  # stable, so parents stay before their children
+    head = sequence_lines(annotation.sequence, source)
+    return to_bytes([*head, *[first + text for _, text in rows]])
 
 
 def sequence_lines(sequence: Sequence, source: str) -> Iterator[str]:
@@ -32,7 +39,25 @@ def sequence_lines(sequence: Sequence, source: str) -> Iterator[str]:
         yield f"{sequence.name}\t{source}\tregion\t1\t{len(sequence)}\t.\t.\t.\t{tags}"
 
 
-def gene_rows(name: str, transcripts: list[tuple[str, Gene]], table: int | None) -> Iterator[Row]:
+def gene_rows(name: str, transcripts: list[tuple[str, Gene]], table: int | None) -> Iterable[Row]:
+    own, gene = transcripts[0]
+    if gene.locus or gene.frameshift or gene.exons or len(gene.parts) > 1:
+        return _rows_in_parts(name, transcripts, table)
+    # Most genes are one stretch, whose two rows share nearly all of their text.
+    (start, end), own = gene.parts[0], escaped(own)
+    score = "." if gene.probability is None else f"{gene.probability:.3f}"
+    place = f"\t{start + 1}\t{end}\t{score}\t{'.+-'[gene.strand]}\t"
+    tags = _tags(gene) + format_attributes(gene.attributes)
+    code = f";transl_table={table}" if table else ""
+    return (
+        (start, f"gene{place}.\tID={own}{tags}"),
+        (start, f"CDS{place}{gene.phase % 3}\tID={own}.cds;Parent={own}{tags}{code}"),
+    )
+
+
+def _rows_in_parts(
+    name: str, transcripts: list[tuple[str, Gene]], table: int | None
+) -> Iterator[Row]:
     name, first = escaped(name), transcripts[0][1]
     if first.locus:
         left, right = zip(*(_span(gene) for _, gene in transcripts), strict=True)
@@ -61,12 +86,16 @@ def row(kind: str, part: Part, strand: int, score: float | None, phase: str, tag
 
 
 def escaped(text: str) -> str:
-    return text.translate(_ESCAPES)
+    return _IN_TEXT.sub(_escape, text)
+
+
+def _escape(letter: re.Match[str]) -> str:
+    return f"%{ord(letter[0]):02X}"
 
 
 def format_attributes(attributes: Mapping[str, str]) -> str:
     """A comma in these separates values."""
-    return "".join(f";{k}={escaped(text).replace('%2C', ',')}" for k, text in attributes.items())
+    return "".join([f";{k}={_IN_LIST.sub(_escape, text)}" for k, text in attributes.items()])
 
 
 def _span(gene: Gene) -> Part:

@@ -13,11 +13,17 @@ _VALID = str.maketrans("", "", LETTERS + "U")
 _RESIDUES = set(string.ascii_uppercase + "*")
 
 
+def without_layout(text: str) -> str:
+    return text.translate(_LAYOUT)
+
+
 def clean_letters(text: str, place: str) -> str:
     """Drop spaces and position numbers, make unknown bases N, and refuse what is not DNA or RNA."""
     if not text.translate(_PLAIN):
         return text
-    given = text.translate(_LAYOUT).upper()
+    given = without_layout(text).upper()
+    if not given.translate(_PLAIN):
+        return given
     letters, rest = given.translate(_UNKNOWN), given.translate(_PLAIN)
     unusual = rest.translate(_UNKNOWN).translate(_PLAIN)
     other, plain = unusual.translate(_VALID), len(letters) - len(unusual)

@@ -4,7 +4,6 @@ import contextlib
 import os
 import shutil
 import sys
-import uuid
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -47,7 +46,7 @@ def write_outputs(contents: Mapping[str, bytes]) -> None:
             if _is_stream(path) or not os.access(real.parent, os.W_OK):
                 direct.append(path)
                 continue
-            staged[real] = real.with_name(f".genesuite-{uuid.uuid4().hex}")
+            staged[real] = real.with_name(f".genesuite-{os.urandom(16).hex()}")
             with _named(path):
                 staged[real].write_bytes(data)
                 if real.exists():

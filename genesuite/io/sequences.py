@@ -1,30 +1,62 @@
 """Sequence input: FASTA or GenBank, told apart by content."""
 
+import itertools
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from genesuite.errors import InputError, some, warn
 from genesuite.genes.sequence import Sequence
 from genesuite.io.fasta import parse_fasta
-from genesuite.io.genbank import GenbankFile, is_genbank
-from genesuite.io.text import first_line, label, read_lines
+from genesuite.io.genbank import is_genbank, parse_genbank
+from genesuite.io.text import first_line, label, stream_blocks
+
+# Given a record's id, its bases so far and the file's, raises if they are too many.
+SizeCheck = Callable[[str, int, int], None]
 
 
-def read_sequences(path: str, circular: bool = False) -> list[Sequence]:
-    """Read every record; `circular` marks them all as circular."""
-    source = label(path)
-    sequences = checked(parse_sequences(read_lines(path), source), source)
-    return [replace(s, circular=True) if circular else s for s in sequences]
+def read_sequences(
+    path: str, circular: bool = False, check_size: SizeCheck | None = None
+) -> list[Sequence]:
+    """Read every record; `circular` marks them all as circular.
+
+    `check_size` is called while reading, so that a huge file can be refused before it is held.
+    """
+    source, sequences, total = label(path), [], 0
+
+    def watch(name: str, size: int) -> None:
+        if check_size:
+            check_size(name, size, total + size)
+
+    for sequence in _records(stream_blocks(path), source, watch):
+        watch(sequence.name, len(sequence))
+        sequences.append(replace(sequence, circular=True) if circular else sequence)
+        total += len(sequence)
+    return checked(sequences, source)
 
 
 def parse_sequences(lines: list[str], source: str) -> list[Sequence]:
     """Every record, also those that are empty or share an id."""
+    blocks = ("\n".join(lines[first : first + 1000]) for first in range(0, len(lines), 1000))
+    return list(_records(blocks, source))
+
+
+def _records(
+    blocks: Iterator[str], source: str, watch: Callable[[str, int], None] | None = None
+) -> Iterable[Sequence]:
+    head = []
+    for block in blocks:
+        head.append(block)
+        if block.strip():
+            break
+    lines, blocks = "\n".join(head).split("\n"), itertools.chain(head, blocks)
     first = first_line(lines)
     if not first:
         raise InputError(f"{source}: the file is empty; give sequences as FASTA or GenBank")
     if first.startswith(">"):
-        return list(parse_fasta(lines, source))
+        return parse_fasta(blocks, source, watch)
     if is_genbank(lines):
-        return GenbankFile(lines, source).sequences()
+        records = parse_genbank((line for block in blocks for line in block.split("\n")), source)
+        return (record.sequence for record in records)
     if first.startswith("@"):
         raise InputError(f"{source}: this looks like FASTQ reads; assemble them and give FASTA")
     raise InputError(

@@ -22,7 +22,7 @@ def totals(annotations: list[Annotation]) -> dict[str, int]:
         "bases": sum(len(annotation.sequence) for annotation in annotations),
         "genes": sum(map(_loci, annotations)),
         "transcripts": len(genes),
-        "partial": sum(bool(gene.partial) for gene in genes),
+        "partial": sum(gene.partial_start or gene.partial_end for gene in genes),
         "frameshifted": sum(bool(gene.frameshift) for gene in genes),
         "flagged": sum("flag" in gene.attributes for gene in genes),
     }

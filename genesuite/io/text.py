@@ -10,6 +10,8 @@ from xopen import xopen
 
 from genesuite.errors import InputError
 
+BLOCK = 1 << 16
+
 
 def label(path: str) -> str:
     """How messages name an input."""
@@ -27,6 +29,13 @@ def stream_lines(path: str) -> Iterator[str]:
     with _opened(path) as file:
         for line in file:
             yield line.removesuffix("\n")
+
+
+def stream_blocks(path: str) -> Iterator[str]:
+    """The same in blocks of many lines, which is faster. The last of a block lacks its end."""
+    with _opened(path) as file:
+        while block := file.read(BLOCK) + file.readline():
+            yield block.removesuffix("\n")
 
 
 @contextlib.contextmanager
@@ -48,4 +57,4 @@ def first_line(lines: list[str]) -> str:
 
 
 def to_bytes(lines: Iterable[str]) -> bytes:
-    return "".join(f"{line}\n" for line in lines).encode(errors="surrogateescape")
+    return "\n".join([*lines, ""]).encode(errors="surrogateescape")

@@ -1,9 +1,10 @@
 """The parameters that ship inside a method's folder."""
 
 import json
-from importlib.resources import files
+import sys
+from pathlib import Path
 from typing import Any
 
 
 def packaged(package: str, name: str) -> Any:
-    return json.loads(files(package).joinpath(name).read_bytes())["parameters"]
+    return json.loads(Path(sys.modules[package].__path__[0], name).read_bytes())["parameters"]

@@ -1,6 +1,7 @@
 import warnings
 
 import pytest
+from Bio.Data import CodonTable, IUPACData
 from Bio.Seq import Seq
 
 from genesuite.genes.gene import Gene
@@ -88,3 +89,19 @@ def test_an_orf_nearly_as_long_as_its_circle_is_not_open():
 
 def test_phases_follow_the_bases_read():
     assert Gene(-1, ((50, 60), (30, 34), (0, 9)), phase=2).phases() == [2, 1, 0]
+
+
+def test_the_tables_are_those_of_biopython():
+    assert set(TABLES) == set(CodonTable.unambiguous_dna_by_id)
+    for table, theirs in CodonTable.unambiguous_dna_by_id.items():
+        code = genetic_code(table)
+        assert code.residues == theirs.forward_table | dict.fromkeys(theirs.stop_codons, "*")
+        assert set(code.dual_use) == set(theirs.stop_codons) & set(theirs.forward_table)
+
+
+@pytest.mark.parametrize("letter", "RYKMBVDHSWN")
+def test_an_ambiguous_letter_has_the_readings_of_iupac(letter):
+    readings = IUPACData.ambiguous_dna_values[letter]
+    # In each of these, only the one base makes a stop.
+    for table, codon, base in (1, "TG.", "A"), (2, "A.A", "G"), (1, ".AA", "T"):
+        assert genetic_code(table).may_stop(codon.replace(".", letter)) == (base in readings)

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 import genesuite
-from genesuite.hmm import kernels
+from genesuite.genes.finder import assembly
+from genesuite.hmm import jit, kernels
 
 PROGRAM = """
 import numpy as np
@@ -46,3 +47,20 @@ def test_an_array_of_another_type_or_layout_is_refused():
     for back in np.zeros((2, 2)), np.zeros(4, dtype=np.uint16), np.zeros((2, 2), np.uint16, "F"):
         with pytest.raises(TypeError, match="argument 1 of trace_back"):
             kernels.trace_back(source, back, 0, path)
+
+
+def test_code_that_was_built_from_other_source_or_constants_is_not_found(tmp_path, monkeypatch):
+    def symbol(name, body, **constants):
+        path = tmp_path / f"{name}.py"
+        path.write_text(source := f"def f(x):\n    return {body}\n")
+        exec(compile(source, path, "exec"), scope := {"assembly": assembly, **constants})
+        return jit.Kernel(scope["f"], "i8(i8)").symbol
+
+    assert symbol("a", "x + K", K=1) == symbol("moved", "x + K", K=1, unused=2)
+    assert symbol("a", "x + K", K=1) != symbol("b", "x - K", K=1)
+    assert symbol("a", "x + K", K=1) != symbol("a", "x + K", K=2)
+    long = np.arange(5000)
+    assert symbol("c", "K[x]", K=long) != symbol("c", "K[x]", K=long * (long != 2500))
+    before = symbol("d", "sum([assembly.MARGIN for _ in range(x)])")
+    monkeypatch.setattr(assembly, "MARGIN", 1)
+    assert symbol("d", "sum([assembly.MARGIN for _ in range(x)])") != before

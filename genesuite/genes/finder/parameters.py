@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -76,5 +76,5 @@ def start_model(content: Mapping[str, Any]) -> StartModel:
 @cache
 def shipped_parameters() -> Shipped:
     """From nine bacteria and archaea; benchmarks/fit_ecoli.py makes them."""
-    content = files(__package__).joinpath("bacteria.json").read_bytes()
+    content = Path(__file__).with_name("bacteria.json").read_bytes()
     return Shipped.from_json(json.loads(content)["parameters"])
