@@ -3,13 +3,14 @@
 import argparse
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from genesuite.cli import gene_outputs, options
 from genesuite.cli.running import map_in_order, run_command
-from genesuite.errors import UsageError
+from genesuite.errors import InputError, UsageError
 
 if TYPE_CHECKING:
+    from genesuite.genes.evidence import Source
     from genesuite.io.evidence import EvidenceFile
     from genesuite.methods.evigan import Model
 
@@ -92,17 +93,24 @@ def run(args: argparse.Namespace) -> str:
     code = options.chosen_code(model.genetic_code if model else args.genetic_code or 1)
     genome = read_sequences(args.genome)
     saved = {source.name: source.origins for source in model.sources} if model else None
-    sources = read_evidence(files, genome, saved)
-    model = model or evigan.train(
-        genome, sources, method=args.method, table=code.table, top=args.top, seed=args.seed
-    )
-    consensus = evigan.combine(
-        genome,
-        sources,
-        model,
-        transcripts=args.n_best or (N_BEST if args.isoforms else 1),
-        mapper=partial(map_in_order, args=args, unit="region"),
-    )
+    sources = read_evidence(files, genome, saved, partial(map_in_order, args=args, unit="file"))
+    how: dict[str, Any] = {
+        "transcripts": args.n_best or (N_BEST if args.isoforms else 1),
+        "mapper": partial(map_in_order, args=args, unit="region"),
+    }
+    if model:
+        _check_weights(args.model, model, sources)
+        consensus = evigan.combine(genome, sources, model, **how)
+    else:
+        model, consensus = evigan.annotate(
+            genome,
+            sources,
+            method=args.method,
+            table=code.table,
+            top=args.top,
+            seed=args.seed,
+            **how,
+        )
     rows, uncertain = reports.source_rows(model, consensus), list(reports.uncertain_rows(consensus))
     used = {name: getattr(args, name) for name in ("method", "isoforms", "top", "n_best", "seed")}
     gene_outputs.write_annotations(
@@ -171,6 +179,15 @@ def _read_model(args: argparse.Namespace) -> "Model":
     model = read_model(args.model, PROGRAM, evigan.FORMAT_VERSION, evigan.Model.from_json)
     options.check_model(args, model.method, model.genetic_code)
     return model
+
+
+def _check_weights(path: str, model: "Model", sources: list["Source"]) -> None:
+    for saved, given in zip(model.sources, sources, strict=True):
+        if given.weight not in (1, saved.weight):
+            raise InputError(
+                f"{path}: has a weight of {saved.weight:g} for {saved.name}; "
+                "give auto, or train again"
+            )
 
 
 def main(argv: Sequence[str] | None = None) -> int:

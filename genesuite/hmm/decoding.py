@@ -79,11 +79,10 @@ def n_best(graph: Graph, log_weights: Floats, codes: Codes, n: int) -> list[Deco
     back = np.zeros((len(codes), graph.n_states, n, 2), dtype=np.uint16)
     kernels.best_lists(graph.source, graph.target, log_weights, codes, score, back)
     totals = (score[0] + log(graph.final)[:, None]).ravel()
-    paths = []
-    for index in np.argsort(-totals, kind="stable")[: min(n, np.isfinite(totals).sum())].tolist():
-        paths.append(Decoding(np.empty(len(codes), dtype=np.uint16), float(totals[index])))
-        kernels.trace_list(graph.source, back, index // n, index % n, paths[-1].edges)
-    return paths
+    ends = np.argsort(-totals, kind="stable")[: min(n, np.isfinite(totals).sum())]
+    paths = np.empty((len(ends), len(codes)), dtype=np.uint16)
+    kernels.trace_lists(graph.source, back, ends, paths)
+    return list(map(Decoding, paths, totals[ends].tolist()))
 
 
 def log_likelihood(graph: Graph, weights: Floats, codes: Codes, block: int = BLOCK) -> float:

@@ -7,7 +7,7 @@ path survived the next one. `decoding` checks all shapes before it calls them.
 import numpy as np
 from numpy.typing import NDArray
 
-from genesuite.arrays import Codes, Floats
+from genesuite.arrays import Codes, Floats, Ints
 from genesuite.hmm.jit import kernel
 
 Edges = NDArray[np.uint16]
@@ -146,9 +146,11 @@ def best_lists(
                 score[0, state, rank] = score[1, state, rank]
 
 
-@kernel("void(u4[::1], u2[:, :, :, ::1], i8, i8, u2[::1])")
-def trace_list(source: Codes, back: Edges, state: int, rank: int, path: Edges) -> None:
-    """Fill path with the edges of the path of this rank among those that end in state."""
-    for t in range(len(path) - 1, -1, -1):
-        path[t], rank = back[t, state, rank, 0], back[t, state, rank, 1]
-        state = source[path[t]]
+@kernel("void(u4[::1], u2[:, :, :, ::1], i8[::1], u2[:, ::1])")
+def trace_lists(source: Codes, back: Edges, ends: Ints, paths: Edges) -> None:
+    """Fill each path with its edges. Its end is a state and a rank, as state * n + rank."""
+    for p in range(len(ends)):
+        state, rank = ends[p] // back.shape[2], ends[p] % back.shape[2]
+        for t in range(paths.shape[1] - 1, -1, -1):
+            paths[p, t], rank = back[t, state, rank, 0], back[t, state, rank, 1]
+            state = source[paths[p, t]]

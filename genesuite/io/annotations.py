@@ -9,7 +9,8 @@ from genesuite.errors import InputError, some, warn
 from genesuite.genes.gene import Annotation, Gene, in_order
 from genesuite.genes.genetic_code import GeneticCode
 from genesuite.genes.sequence import Sequence
-from genesuite.io.genbank import GenbankFile, is_genbank
+from genesuite.io import formats
+from genesuite.io.genbank import GenbankFile
 from genesuite.io.gff_reader import GffFile
 from genesuite.io.locations import describe, fitted
 from genesuite.io.sequences import checked
@@ -29,7 +30,12 @@ def read_annotations(
     With `prefer_own`, a GenBank file's sequences are used whatever is given.
     """
     lines, source = read_lines(path), label(path)
-    file = GenbankFile(lines, source) if is_genbank(lines) else GffFile(lines, source)
+    form, _ = formats.detect(lines, source)
+    if form not in (formats.GFF, formats.EXONERATE, formats.GENBANK, formats.EMPTY):
+        raise InputError(
+            f"{source}: is {form}; give GFF3, GTF or GenBank, as genesuite tracks converts it"
+        )
+    file = GenbankFile(lines, source) if form == formats.GENBANK else GffFile(lines, source)
     if not sequences or (prefer_own and isinstance(file, GenbankFile)):
         sequences = checked(file.sequences(), source)
     names = match_names(file.names(), sequences, source)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from genesuite.genes.evidence import merged
 from genesuite.genes.gene import Part
-from genesuite.io.evidence.tables import _STRANDS, _blocks, _part, _records
+from genesuite.io.rows import STRANDS, blocks, part, records
 
 
 class BedRow(NamedTuple):
@@ -20,7 +20,7 @@ class BedRow(NamedTuple):
 
 def bed_rows(lines: Iterable[str], source: str, any_columns: bool = False) -> list[BedRow]:
     """With `any_columns`, what follows the name is passed over unless it is BED12."""
-    return list(_records(lines, source, "BED", _any_row if any_columns else _row))
+    return list(records(lines, source, "BED", _any_row if any_columns else _row))
 
 
 def _any_row(row: list[str]) -> BedRow:
@@ -29,14 +29,16 @@ def _any_row(row: list[str]) -> BedRow:
 
 
 def _row(row: list[str]) -> BedRow:
-    span, (name, text, strand) = _part(int(row[1]), int(row[2])), [*row, ".", ".", "."][3:6]
-    score = None if text == "." or not math.isfinite(float(text)) else float(text)
+    span, (name, text, strand) = part(int(row[1]), int(row[2])), [*row, ".", ".", "."][3:6]
+    score = None if text in ("", ".") or not math.isfinite(float(text)) else float(text)
     if len(row) < 12:
-        return BedRow(row[0], name, score, _STRANDS[strand], (span,), ())
-    blocks = merged(_blocks(row[11], row[10], span[0]))
-    clipped = ((max(start, int(row[6])), min(end, int(row[7]))) for start, end in blocks)
+        return BedRow(row[0], name, score, STRANDS[strand], (span,), ())
+    own, first, last = merged(blocks(row[11], row[10], row[9], span[0])), int(row[6]), int(row[7])
+    if (own[0][0], own[-1][1]) != span:
+        raise ValueError
+    clipped = ((max(start, first), min(end, last)) for start, end in own)
     thick = tuple((start, end) for start, end in clipped if start < end)
-    return BedRow(row[0], name, score, _STRANDS[strand], blocks, thick)
+    return BedRow(row[0], name, score, STRANDS[strand], own, thick)
 
 
 def are_genes(rows: list[BedRow]) -> bool:

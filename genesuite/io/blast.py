@@ -31,8 +31,9 @@ class Hit(NamedTuple):
 def parse_hits(lines: Iterable[str], source: str) -> Iterator[Hit]:
     """Comments (`-outfmt 7`), empty rows and a row of column names are passed over."""
     for number, line in enumerate(lines, 1):
-        line = line.lstrip("\ufeff")
-        fields = [field.strip(' "') for field in line.split("\t", 12)[:12]]
+        fields = line.split("\t", 12)[:12]
+        if '"' in line or " " in line or not line.isascii():  # as a spreadsheet may leave it
+            fields = [field.strip('\ufeff "') for field in fields]
         if not line.strip() or fields[0].startswith("#"):
             continue
         if hit := _hit(number, fields):
@@ -47,14 +48,14 @@ def parse_hits(lines: Iterable[str], source: str) -> Iterator[Hit]:
 def _hit(number: int, fields: list[str]) -> Hit | None:
     try:
         query, subject, identity, columns, _, _, q1, q2, s1, s2, evalue, bits = fields
-        sides = _side(query, int(q1), int(q2)), _side(subject, int(s1), int(s2))
-        hit = Hit(number, *sides, float(identity), int(columns), float(evalue), float(bits))
+        one, other = _side(query, int(q1), int(q2)), _side(subject, int(s1), int(s2))
+        hit = Hit(number, one, other, float(identity), int(columns), float(evalue), float(bits))
     except ValueError:
         return None
-    placed = all(side.name and side.start >= 0 for side in sides) and hit.columns > 0
+    placed = query and subject and one.start >= 0 and other.start >= 0 and hit.columns > 0
     scored = 0 <= hit.identity <= 100 and hit.evalue >= 0 and math.isfinite(hit.bits)
     return hit if placed and scored else None
 
 
 def _side(name: str, first: int, last: int) -> Side:
-    return Side(name, min(first, last) - 1, max(first, last), 1 if first <= last else -1)
+    return Side(name, first - 1, last, 1) if first <= last else Side(name, last - 1, first, -1)

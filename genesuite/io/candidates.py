@@ -10,10 +10,10 @@ from genesuite.genes.genetic_code import GeneticCode
 from genesuite.genes.sequence import Sequence
 from genesuite.io.annotations import match_names
 from genesuite.io.bed_rows import are_genes, bed_rows
-from genesuite.io.evidence.tables import cells, is_data
 from genesuite.io.gff_reader import GffFile
 from genesuite.io.gff_rows import Row
 from genesuite.io.locations import fitted
+from genesuite.io.rows import cells, is_data
 from genesuite.io.text import label, read_lines
 
 _WHOLE_SEQUENCES = "region", "chromosome", "contig", "supercontig", "scaffold", "source"

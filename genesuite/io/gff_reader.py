@@ -63,13 +63,17 @@ class GffFile:
     def _coding_rows(self) -> dict[str, list[tuple[str, list[Row]]]]:
         kinds = {(row.seqid, row.tag("ID")): row.kind for row in self.rows if row.kind != "CDS"}
         groups: dict[tuple[str, str | None, str, int], list[Row]] = defaultdict(list)
+        last_gene = None
         for row in self.rows:
+            if row.kind == "gene" and row.label.startswith("exonerate"):
+                last_gene = row.number  # its rows are tied to it only by their order
             if row.kind not in ("CDS", "stop_codon"):
                 continue
             # A gene may be the parent of several proteins; a transcript has one.
             parents = row.values("Parent")
             keys = [p for p in parents if kinds.get((row.seqid, p), "mRNA") in _TRANSCRIPTS]
-            own = row.tag("transcript_id", "ID", "Parent", "gene_id") or f"line {row.number}"
+            line = f"line {last_gene or row.number}"
+            own = row.tag("transcript_id", "ID", "Parent", "gene_id") or line
             for key in keys or [own]:
                 groups[row.seqid, row.tag("gene_id"), key, row.strand].append(row)
         result: dict[str, list[tuple[str, list[Row]]]] = defaultdict(list)

@@ -108,7 +108,7 @@ def test_tables_account_for_every_source_and_doubt(run, tmp_path):
         ("fly_augustus", "prediction", "23"),
         ("fly_snap", "prediction", "27"),
         ("fly_ests", "transcript", "58"),
-        ("fly_blastx", "protein", "58"),
+        ("fly_blastx", "protein", "54"),
         ("'=none", "protein", "0"),
     ]
     genes = gff_rows(done.out, "gene")

@@ -157,7 +157,7 @@ def test_the_user_may_name_a_source_and_state_its_kind():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (">p\nMKV\n", "holds sequences, not evidence"),
+        (">p\nMKV\n", "holds sequences, not their places"),
         ("hello world\n", "line 1: 'hello world' is in no known format"),
         ("r\t99\t0\t99\t+\tchr1\t4500\t0\t99\t99\t99\t60\n", "is PAF"),
         ((FOLDER / "blat.psl").read_text()[:-12], "line 9: is not a whole PSL row"),

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from genesuite.errors import InputWarning
+from genesuite.errors import InputError, InputWarning
 from genesuite.genes import evidence as ev
 from genesuite.genes.evidence import Chain, Signal
 from genesuite.genes.sequence import Sequence, reverse_complement
@@ -231,7 +231,64 @@ def test_cutting_into_regions_loses_no_gene(monkeypatch):
     assert sim.called(evigan.combine([GENOME], [*FINDERS, READS], model)) == whole
 
 
-def test_evidence_for_another_assembly_is_reported():
-    shifted = replace(GENOME, letters="A" + GENOME.letters)
-    with pytest.warns(InputWarning, match="good: .* do not fit the sequence"):
-        combine(FINDERS[:1], shifted)
+SHIFTED = replace(GENOME, letters="A" + GENOME.letters)
+HITS = [Chain(c.strand, c.blocks, (0,), "", 1, True) for c in TRUE if len(c.blocks) == 1]
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    "source",
+    [
+        FINDERS[0],
+        READS,
+        sim.source("ests", TRUE, ev.TRANSCRIPT),
+        sim.source("proteins", TRUE, ev.PROTEIN),
+        sim.source("hits", HITS * 2, ev.PROTEIN),
+    ],
+    ids=lambda source: source.name,
+)
+def test_evidence_for_another_assembly_is_refused(source, method):
+    assert evigan.train([GENOME], [source], method=method).sources[0].used
+    other = sim.genome(2, genes=80)[0] if source.name == "hits" else SHIFTED
+    with pytest.raises(InputError, match=f"{source.name}: .* do not fit the sequence"):
+        combine([source], other, method=method)
+
+
+def test_one_changed_sequence_is_named_among_good_ones():
+    small, genes = sim.genome(3, genes=12, name="small")
+    source = replace(FINDERS[0], chains={"chr": TRUE, "small": genes})
+    with pytest.raises(InputError, match="12 of 12 records in small:1-"):
+        evigan.annotate([GENOME, small.reverse_complement()], [source])
+
+
+def test_a_few_misfits_give_no_gene_and_a_warning():
+    with pytest.warns(InputWarning) as caught:
+        assert sim.called(combine([sim.source("few", TRUE[:8])], SHIFTED)) == []
+    assert "few: 8 of 8 records do not fit" in str(caught[0].message)
+
+
+def test_genes_are_not_carried_past_the_stop_of_another_genetic_code():
+    with pytest.raises(InputError, match="genetic code 6"):
+        combine([sim.source("a", TRUE)], table=6)
+
+
+def test_a_hit_with_a_stop_proposes_no_gene_in_another_frame():
+    hit = next(chain for chain in HITS if chain.strand > 0)
+    [(start, end)] = hit.blocks
+    wrong = hit._replace(blocks=((start + 1, end - 5),))
+    [region] = regions.cut_regions([GENOME], [sim.source("hits", [wrong], ev.PROTEIN)])
+    assert check(region, [ev.PROTEIN], STANDARD).claims[0][0].hints == set()
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_annotate_is_train_and_then_combine(method):
+    found = evigan.annotate([GENOME], [*FINDERS, READS], method=method)[1]
+    assert found.loci == combine([*FINDERS, READS], method=method).loci
+
+
+def test_sparse_evidence_still_gives_small_regions_and_loses_no_intron(monkeypatch):
+    monkeypatch.setattr(regions, "SIZE", 8000)
+    for source in READS, sim.source("one", TRUE[:1]):
+        found = regions.cut_regions([GENOME], [source])
+        assert max(region.end - region.start for region in found) <= 18000
+        assert sum(region.records for region in found) == len(source)

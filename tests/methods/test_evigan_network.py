@@ -34,7 +34,7 @@ def test_paths_are_exactly_the_genes_that_translate(seed, table):
         nw.DONOR: {(p, -1): 0.0 for p in donors},
         nw.ACCEPTOR: {(p, -1): 0.0 for p in acceptors},
     }
-    boundaries, graph = nw.boundaries_of(proposed), nw.network(tuple(side.stop_words)).graph
+    boundaries, graph = nw.boundaries_of(proposed), nw.network(side.stop_words).graph
     scores = nw.move_scores(side, proposed, boundaries)
     scores[~nw.open_states(side, boundaries)[1:, graph.target]] = -np.inf
     paths = hmm.n_best(graph, scores, np.arange(len(boundaries)), 5000)
@@ -77,12 +77,12 @@ def test_selection_sums_and_maximises_over_all_sets(seed):
 @pytest.mark.parametrize("seed", range(10))
 def test_overlaps_agree_with_sets_of_bases(seed):
     rng = np.random.default_rng(seed)
-    left = rng.integers(40, size=12)
+    left = np.sort(rng.integers(40, size=12))
     right, depth = left + rng.integers(1, 9, size=12), rng.random((2, 12))
     bases = [set(range(a, b)) for a, b in zip(left, right, strict=True)]
-    rival, order = depth.copy(), np.argsort(left)
-    greatest_overlapping(left[order], right[order], order, depth, rival)
+    rival = depth.copy()
+    greatest_overlapping(left, right, depth, rival)
     for i, own in enumerate(bases):
         assert list(rival[:, i]) == list(depth[:, [bool(own & b) for b in bases]].max(axis=1))
-    cover = Cover(zip(left[:5].tolist(), right[:5].tolist(), strict=True))
-    assert list(cover(left, right)) == [len(own & set().union(*bases[:5])) for own in bases]
+    cover = Cover(left[::-2], right[::-2])
+    assert list(cover(left, right)) == [len(own & set().union(*bases[::-2])) for own in bases]

@@ -1,19 +1,22 @@
 """Evidence files of any format, as named sources on the genome's sequences."""
 
+import itertools
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import PurePath
+from typing import Any, TypeVar
 
 from genesuite.errors import InputError, some, warn
 from genesuite.genes.evidence import PREDICTION, Origin, Source
 from genesuite.genes.sequence import Sequence
 from genesuite.io.annotations import name_mismatch, pair_names
-from genesuite.io.evidence.formats import read_file
-from genesuite.io.evidence.naming import as_saved, gene_sets
-from genesuite.io.text import label
+from genesuite.io.evidence.naming import as_saved, distinct, free_name, gene_sets
+from genesuite.io.evidence.parsing import parse_sources
+from genesuite.io.formats import detect
+from genesuite.io.text import label, stream_lines
 
+Record = TypeVar("Record")
 _EXTENSIONS = re.compile(r"(\.(gff[23]?|gtf|zff|psl|bed|[bs]am|ts?v|tab|txt|dat|gz|bz2|xz))+$")
 
 
@@ -29,6 +32,7 @@ def read_evidence(
     files: Iterable[EvidenceFile],
     sequences: list[Sequence],
     saved: Mapping[str, tuple[Origin, ...]] | None = None,
+    mapper: Callable[[Any, list[Any]], Iterable[list[Source]]] = map,
 ) -> list[Source]:
     """Read every source. A file without evidence gives an empty one, so that reports list it.
 
@@ -36,16 +40,13 @@ def read_evidence(
     that the evidence is for, and exactly the model's sources come back.
     """
     lengths = {sequence.name: len(sequence) for sequence in sequences}
-    sources: list[Source] = []
-    taken: Counter[str] = Counter()
-    for file in files:
-        name = file.name or _EXTENSIONS.sub("", PurePath(label(file.path)).name) or "evidence"
-        name = name.replace(",", "_")  # commas part the names in a gene's support
-        taken[name] += 1
-        name += f"_{taken[name]}" * (taken[name] > 1)
+
+    def read(item: tuple[str, EvidenceFile]) -> list[Source]:
+        name, file = item
+        form, lines = detect(stream_lines(file.path), label(file.path))
         found = [
             replace(s, kind=kind, weight=file.weight, origins=(Origin(name, s.name, kind),))
-            for s in read_file(file.path, lengths, file.kind)
+            for s in parse_sources(form, lines, file.path, lengths, file.kind)
             if len(s) and (kind := file.kind or s.kind)
         ]
         if not found:
@@ -54,8 +55,18 @@ def read_evidence(
         elif saved is None:
             found = gene_sets(found, name)
         _place(found, sequences, lengths, label(file.path), is_part=saved is not None)
-        sources += found
-    return sources if saved is None else as_saved(sources, saved)
+        return found
+
+    sources = [source for found in mapper(read, _named(files)) for source in found]
+    return distinct(sources) if saved is None else as_saved(sources, saved)
+
+
+def _named(files: Iterable[EvidenceFile]) -> list[tuple[str, EvidenceFile]]:
+    named: dict[str, EvidenceFile] = {}
+    for file in files:
+        name = file.name or _EXTENSIONS.sub("", PurePath(label(file.path)).name) or "evidence"
+        named[free_name(name, named)] = file
+    return list(named.items())
 
 
 def _place(
@@ -72,16 +83,16 @@ def _place(
         raise name_mismatch(missing[0], sequences, file)
     before = sum(map(len, sources))
     for source in sources:
-        chains, signals = source.chains, source.signals
-        source.chains = {
-            n: [c for x in own for c in chains.get(x, ())] for n, own in matches.items()
-        }
-        source.signals = {
-            n: [s for x in own for s in signals.get(x, ())] for n, own in matches.items()
-        }
-        for name in matches:
-            ends = [(c.blocks[-1][1], c.name) for c in source.chains[name]]
-            end, what = max(ends + [(s.end, s.kind) for s in source.signals[name]], default=(0, ""))
+        source.chains, source.signals = (
+            _renamed(source.chains, matches),
+            _renamed(source.signals, matches),
+        )
+        for name in source.sequence_names():
+            ends = itertools.chain(
+                ((chain.blocks[-1][1], chain.name) for chain in source.chains.get(name, ())),
+                ((signal.end, signal.kind) for signal in source.signals.get(name, ())),
+            )
+            end, what = max(ends)
             if end > lengths[name]:
                 raise InputError(
                     f"{file}: {what or 'a hit'} ends at {end}, past the end of {name}, which has "
@@ -92,3 +103,10 @@ def _place(
             f"{file}: skipped {before - sum(map(len, sources))} record(s) on {len(missing)} "
             f"sequence(s) that the genome lacks: {some(missing)}"
         )
+
+
+def _renamed(
+    records: Mapping[str, list[Record]], matches: Mapping[str, list[str]]
+) -> dict[str, list[Record]]:
+    joined = ((name, [r for x in own for r in records.get(x, ())]) for name, own in matches.items())
+    return {name: own for name, own in joined if own}

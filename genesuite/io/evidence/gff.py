@@ -16,9 +16,10 @@ from genesuite.genes.gene import Part
 from genesuite.io.gff_rows import Row, parse_rows
 
 _FINDERS = re.compile(
-    "augustus|genemark|snap|glimmer|geneid|fgenesh|helixer|evm|(pred|model)_gff", re.IGNORECASE
+    "augustus|genemark|snap|glimmer|geneid|fgenesh|helixer|evm|pred_gff", re.IGNORECASE
 )
 _PROTEIN_ALIGNERS = re.compile("miniprot|protein2genome|genewise|prothint", re.IGNORECASE)
+_LOCAL_ALIGNERS = re.compile("blast|diamond", re.IGNORECASE)
 _REPEATS = re.compile("repeat", re.IGNORECASE)
 _MATCHES = {
     **dict.fromkeys(("protein_match", "nucleotide_to_protein_match"), ev.PROTEIN),
@@ -39,7 +40,8 @@ _SIGNALS = {
     for name in names.split()
 }
 _COVERAGE_HINTS = {"CDS", "CDSpart", "cp", "exon", "exonpart", "ep"}
-_HINT = re.compile(r"s(rc|ource)=[A-Z]{1,3} *(;|$)")
+_HINT = re.compile(r"s(?:rc|ource)=([A-Z]{1,3}) *(?:;|$)")
+_OWNED = re.compile("Parent=|transcript_id|gene_id")
 _TRANSCRIPTS = {"mRNA", "transcript", "prediction"}
 _NOT_CODING = re.compile("(?<!^m)RNA$|^pseudogenic")
 
@@ -68,15 +70,17 @@ class _Program:
         self.aligned = bool(_PROTEIN_ALIGNERS.search(label))
         self.has_cds = False
         self.last_gene = ""
-        self.signals: list[tuple[str, Signal]] = []
-        self.hints: dict[tuple[str, str, str, int, Part], Counter[str]] = defaultdict(Counter)
+        self.signals: list[tuple[str, Signal, bool]] = []  # and whether it is part of a gene
+        self.hints: dict[tuple[str, str, str, int, Part], dict[str, int]] = defaultdict(dict)
         self.kinds: set[str] = set()
 
     def add(self, row: Row) -> None:
         self.kinds.add(row.kind)
         signal = _SIGNALS.get(row.kind.lower())
-        if (signal or row.kind in _COVERAGE_HINTS) and self._add_hint(row, signal):
-            return
+        if "src=" in row.attributes or "source=" in row.attributes:
+            is_hint = (signal or row.kind in _COVERAGE_HINTS) and not _OWNED.search(row.attributes)
+            if is_hint and (mark := _HINT.search(row.attributes)):
+                return self._add_hint(row, signal or "block", mark[1])
         if row.kind == "CDS":
             self.has_cds = True
             for group in self._groups_of(row):
@@ -102,38 +106,33 @@ class _Program:
             if gene := row.tag("Parent", "gene_id"):
                 self.gene_of[key] = gene
             self.aligned |= "Target=" in row.attributes
-        elif _NOT_CODING.search(row.kind):
+        elif not signal and _NOT_CODING.search(row.kind):
             self.not_coding.add((row.seqid, row.tag("ID") or ""))
-        if signal and not self.has_cds:
-            depth = max(row.score or 1.0, 0.0)
-            self.signals.append((row.seqid, Signal(signal, row.strand, *row.part, depth)))
+        if signal:
+            owned = bool(self.last_gene or _OWNED.search(row.attributes))
+            if not (owned and self.has_cds):
+                found = Signal(signal, row.strand, *row.part, max(row.score or 1.0, 0.0))
+                self.signals.append((row.seqid, found, owned))
 
-    def _add_hint(self, row: Row, signal: str | None) -> bool:
+    def _add_hint(self, row: Row, what: str, src: str) -> None:
         """ProtHint repeats a hint under several `src`, so each of those is counted apart."""
-        if (
-            "=" not in row.attributes
-            or not _HINT.search(row.attributes)
-            or row.tag("Parent", "transcript_id")
-        ):
-            return False
-        src, count = row.tag("src", "source") or "", row.tag("mult") or "1"
+        count = row.tag("mult") or "1"
         kind = ev.PROTEIN if src in ("P", "C") or self.aligned else ev.TRANSCRIPT
-        key = kind, row.seqid, signal or "block", row.strand, row.part
-        self.hints[key][src] += int(count) if count.isdecimal() else 1
-        return True
+        counts = self.hints[kind, row.seqid, what, row.strand, row.part]
+        counts[src] = counts.get(src, 0) + (int(count[:18]) if count.isdecimal() else 1)
 
     def _groups_of(self, row: Row) -> list[_Group]:
+        if "Parent" in row.attributes and (parents := row.values("Parent")):
+            return [self._group(row, name) for name in parents]
         # exonerate ties rows to their gene only by order.
-        names = row.values("Parent") or [
-            row.tag("transcript_id", "ID", "Name", "gene_id") or self.last_gene or str(row.number)
-        ]
-        return [self._group(row, name) for name in names]
+        name = row.tag("transcript_id", "ID", "Name", "gene_id") or self.last_gene
+        return [self._group(row, name or str(row.number))]
 
     def _group(self, row: Row, name: str) -> _Group:
-        key = row.seqid, row.strand, name, max(self.heads[row.seqid, name], 1)
-        if key not in self.groups:
-            self.groups[key] = _Group(row.tag("gene_id") or name)
-        return self.groups[key]
+        key = row.seqid, row.strand, name, self.heads.get((row.seqid, name), 1)
+        if (group := self.groups.get(key)) is None:
+            group = self.groups[key] = _Group(row.tag("gene_id") or name)
+        return group
 
     def sources(self) -> list[Source]:
         found: dict[str, Source] = {}
@@ -143,11 +142,15 @@ class _Program:
 
         for kind, seqid, chain in self._chains():
             source(kind).chains[seqid].append(chain)
-        if not found:
-            sites_only = all(s.kind in (ev.DONOR, ev.ACCEPTOR) for _, s in self.signals)
-            kind = ev.PROTEIN if self.aligned else ev.TRANSCRIPT
-            for seqid, signal in self.signals:
-                source(ev.SITES if sites_only else kind).signals[seqid].append(signal)
+        loose = [
+            (seqid, signal)
+            for seqid, signal, owned in self.signals
+            if not found or not (owned or signal.kind in (ev.START, ev.STOP))
+        ]
+        sites_only = all(signal.kind in (ev.DONOR, ev.ACCEPTOR) for _, signal in loose)
+        kind = ev.SITES if sites_only else ev.PROTEIN if self.aligned else ev.TRANSCRIPT
+        for seqid, signal in loose:
+            source(kind).signals[seqid].append(signal)
         for (kind, seqid, what, strand, part), counts in self.hints.items():
             depth = max(counts.values())
             if what == "block":
@@ -158,7 +161,9 @@ class _Program:
 
     def _chains(self) -> Iterator[tuple[str, str, Chain]]:
         usual = ev.PREDICTION if _FINDERS.search(self.label) else ev.TRANSCRIPT
-        for (seqid, strand, key, _), group in self.groups.items():
+        local = _LOCAL_ALIGNERS.search(self.label)
+        for seqid, strand, key, copy in list(self.groups):
+            group = self.groups.pop((seqid, strand, key, copy))  # which halves the peak of memory
             name = self.gene_of.get((seqid, key), group.name)
             if group.coding:
                 coding = sorted(set(group.coding))
@@ -171,7 +176,11 @@ class _Program:
                 beside_genes = self.has_cds and not group.matches and not group.kind
                 if not beside_genes and (seqid, key) not in self.not_coding:
                     kind = group.kind or (ev.PROTEIN if self.aligned else usual)
-                    yield kind, seqid, Chain(strand, ev.merged(parts), (), name)
+                    if local:  # the gaps between hits are no introns
+                        for part in parts:
+                            yield kind, seqid, Chain(strand, (part,), (), name, 1, True)
+                    else:
+                        yield kind, seqid, Chain(strand, ev.merged(parts), (), name)
 
 
 def parse_gff(lines: Iterable[str], source: str) -> list[Source]:

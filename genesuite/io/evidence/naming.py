@@ -1,11 +1,26 @@
 """Which rows of a file make one source, and what it is called."""
 
+import itertools
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 
 from genesuite.errors import InputError, some, warn
 from genesuite.genes.evidence import PREDICTION, Origin, Source
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    name = " ".join(name.split()).replace(",", "_")  # commas part the names in a gene's support
+    numbered = (f"{name}_{number}" for number in itertools.count(2))
+    return next(own for own in itertools.chain([name], numbered) if own not in taken)
+
+
+def distinct(sources: list[Source]) -> list[Source]:
+    named: dict[str, Source] = {}
+    for source in sources:
+        source.name = free_name(source.name, named)
+        named[source.name] = source
+    return sources
 
 
 def gene_sets(found: list[Source], file: str) -> list[Source]:

@@ -1,6 +1,5 @@
 """All the features of a GFF3 or GTF file, coding or not, with their attributes."""
 
-import math
 from collections import defaultdict
 from dataclasses import replace
 
@@ -78,7 +77,7 @@ class GffFeatures:
                 row, own = rows[0], "" if key.startswith(" ") else key
                 found.append(
                     Feature(
-                        row.kind, own, row.strand, parts, _score(row), row.label, _attributes(row)
+                        row.kind, own, row.strand, parts, row.score, row.label, _attributes(row)
                     )
                 )
         return found
@@ -96,7 +95,7 @@ def _coding(owner: str, head: Row, first: Row, gene: Gene) -> Feature:
     if gene.frameshift:
         own.pop("exception", None)
     name = owner.removesuffix(".cds") if not owner.startswith("line ") else ""
-    gene = replace(gene, name=stated.get("Name"), attributes=own, probability=_score(head))
+    gene = replace(gene, name=stated.get("Name"), attributes=own, probability=head.score)
     table = first.tag("transl_table") or ""
     blocks = gene.exons or tuple(sorted(gene.parts))
     return Feature(
@@ -110,10 +109,6 @@ def _coding(owner: str, head: Row, first: Row, gene: Gene) -> Feature:
         gene,
         int(table) if table.isdecimal() else None,
     )
-
-
-def _score(row: Row) -> float | None:
-    return row.score if row.score is not None and math.isfinite(row.score) else None
 
 
 def _attributes(row: Row) -> dict[str, str]:

@@ -1,9 +1,6 @@
 """Any file that the annotation or evidence readers know, as features on the genome."""
 
-import itertools
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from genesuite.errors import InputError, warn
@@ -12,10 +9,11 @@ from genesuite.genes.feature import Feature
 from genesuite.genes.gene import Gene
 from genesuite.genes.genetic_code import GeneticCode
 from genesuite.genes.sequence import Sequence
+from genesuite.io import formats
 from genesuite.io.annotations import match_names
 from genesuite.io.bed_rows import BedRow, are_genes, bed_rows
-from genesuite.io.evidence import formats, tables
-from genesuite.io.genbank import GenbankFile, is_genbank
+from genesuite.io.evidence.parsing import parse_sources
+from genesuite.io.genbank import GenbankFile
 from genesuite.io.locations import fitted
 from genesuite.io.sequences import checked
 from genesuite.io.text import label, stream_lines
@@ -34,19 +32,19 @@ def read_features(
     path: str, code: GeneticCode, genome: list[Sequence] | None, circular: bool
 ) -> list[Drawn]:
     source = label(path)
-    form, lines = _detect(stream_lines(path))
+    form, lines = formats.detect(stream_lines(path), source)
     file: GffFeatures | _Genbank | _Listed
-    if form in ("gff", "empty"):
+    if form in (formats.GFF, formats.EMPTY):
         file = GffFeatures(list(lines), source)
-    elif form == "genbank":
+    elif form == formats.GENBANK:
         file = _Genbank(list(lines), source)
     elif genome is None:
         raise InputError(f"{source}: lacks sequence lengths; add the genome with --genome")
-    elif form == "bed":
+    elif form == formats.BED:
         file = _Listed(_from_bed(bed_rows(lines, source)))
     else:
         lengths = {sequence.name: len(sequence) for sequence in genome}
-        file = _Listed(_from_evidence(formats.read_file(path, lengths, None)))
+        file = _Listed(_from_evidence(parse_sources(form, lines, path, lengths)))
     genome = genome or checked(file.sequences(), source)
     names, ids, drawn = match_names(file.names(), genome, source), _Ids(), []
     for sequence in genome:
@@ -68,18 +66,6 @@ def read_features(
     if not any(own.features for own in drawn):
         warn(f"{source}: holds no features")
     return drawn
-
-
-def _detect(stream: Iterator[str]) -> tuple[str, Iterator[str]]:
-    head = list(itertools.islice(stream, 500))
-    line = next(filter(tables.is_data, head), "")
-    shape = "".join("n" if x.isdecimal() else "t" for x in tables.cells(line))
-    form = "empty" if not line else "genbank" if is_genbank(head) else "other"
-    if re.match("..tnn", shape) and not re.match(".nn|...n{7}", shape):
-        form = "gff"
-    elif re.match(".nn", shape) and not re.match("n{8}|.n{8}$|...n{7}", shape):
-        form = "bed"
-    return form, itertools.chain(head, stream)
 
 
 class _Ids:

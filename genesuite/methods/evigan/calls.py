@@ -68,7 +68,7 @@ class Scored:
             gains = (posterior * (self.exists(posterior) > CALLED))[free]
             new = free[selection.best_set(self.left[free], self.right[free], gains)].tolist()
             chosen += new
-            introns = Cover(intron for i in new for intron in self.pool.transcripts[i].introns)
+            introns = Cover.of([intron for i in new for intron in self.pool.transcripts[i].introns])
             left, right = self.left[free] - 1, self.right[free] + 1
             free = free[introns(left, right) == right - left]
             posterior = np.zeros(self.pool.size)
@@ -83,8 +83,8 @@ class Scored:
         pairs = [
             (index, first)
             for index in np.flatnonzero(plausible).tolist()
-            for first in {owner.get(cut, index) for cut in self.pool.transcripts[index].cuts}
-            if first != index
+            for first in set(map(owner.get, self.pool.transcripts[index].cuts))
+            if first is not None and first != index
         ]
         others, firsts = np.array(pairs, dtype=int).reshape(-1, 2).T
         return others, firsts
@@ -100,7 +100,8 @@ class Scored:
 
 
 def _probability(values: features.Features, weights: Mapping[str, float]) -> list[float]:
-    return list(1 / (1 + np.exp(-features.weighted(values, weights))))
+    chances: list[float] = (1 / (1 + np.exp(-features.weighted(values, weights)))).tolist()
+    return chances
 
 
 def call(scored: Scored, weights: Weights, names: Sequence[str], isoforms: bool) -> list[Locus]:
@@ -108,19 +109,20 @@ def call(scored: Scored, weights: Weights, names: Sequence[str], isoforms: bool)
     first, pairs = _probability(scored.as_first(), weights.first), scored.rivals(chosen)
     further = _probability(scored.as_further(*pairs), weights.further)
     rivals: dict[int, list[tuple[int, float]]] = {index: [] for index in chosen}
-    for chance, other, index in sorted(zip(further, *pairs, strict=True), reverse=True):
+    ranking = zip(further, pairs[0].tolist(), pairs[1].tolist(), strict=True)
+    for chance, other, index in sorted(ranking, reverse=True):
         rivals[index].append((other, chance))
     exons = [exon for index in chosen for exon in pool.transcripts[index].exons]
-    taken = pool.exons.per_transcript(Cover(exons)(pool.exons.left, pool.exons.right))
+    taken = pool.exons.per_transcript(Cover.of(exons)(pool.exons.left, pool.exons.right))
     groups: list[tuple[list[tuple[int, float]], int]] = []  # transcripts, and how many are written
     for index, ranked in rivals.items():
         probable = [(i, chance) for i, chance in ranked if isoforms and chance >= ISOFORM]
         written = [(i, chance) for i, chance in probable if _within(pool, i, index, taken[i])]
-        others = [pair for pair in ranked if pair not in written][:1]
+        others = [pair for pair in ranked[: len(written) + 1] if pair not in written][:1]
         groups.append(([(index, first[index]), *written, *others], 1 + len(written)))
     gains = scored.posterior * (scored.exists(scored.posterior) > DOUBTFUL) * (taken == 0)
     groups += [([(i, first[i])], 0) for i in selection.best_set(scored.left, scored.right, gains)]
-    calls = [(pool.transcripts[i], float(p)) for group, _ in groups for i, p in group]
+    calls = [(pool.transcripts[i], p) for group, _ in groups for i, p in group]
     genes = iter(described(pool.support, names, calls))
     loci = []
     for group, size in groups:

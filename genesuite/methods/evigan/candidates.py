@@ -1,6 +1,5 @@
 """The default's use of the network: mixing the sources' signals into new transcripts."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 
 import numpy as np
@@ -27,7 +26,7 @@ def mixed(pool: Pool, ratings: Ratings, weights: Mapping[str, float]) -> list[Tr
     boundaries = nw.boundaries_of(proposed)
     if not len(boundaries):
         return []
-    graph, codes = nw.network(tuple(side.stop_words)).graph, np.arange(len(boundaries), dtype="u4")
+    graph, codes = nw.network(side.stop_words).graph, np.arange(len(boundaries), dtype="u4")
     scores = nw.move_scores(side, proposed, boundaries)
     scores += _segment_scores(pool, ratings, boundaries)[:, graph.target]
     path = hmm.viterbi(graph, scores, codes).edges
@@ -44,17 +43,21 @@ def _scored_proposals(
 ) -> dict[int, dict[Part, float]]:
     """A splice site gets half the score of its best intron, as the states do not pair them."""
     scores = {
-        kind: dict(zip(pool.elements[kind].keys, features.weighted(own, weights), strict=True))
+        kind: features.weighted(own, weights)
         for kind, own in features.of_elements(pool, ratings).items()
     }
+    introns = pool.elements[ev.INTRON]
+    for kind, ends in (ev.DONOR, introns.left), (ev.ACCEPTOR, introns.right):
+        halves = np.full(len(scores[kind]), LONE_SITE)
+        np.maximum.at(halves, pool.sites(kind).searchsorted(ends), scores[ev.INTRON] / 2)
+        scores[kind] += halves
     proposed = nw.proposals(pool.side, pool.claims)
-    for move, kind in (nw.BEGIN, ev.START), (nw.END, ev.STOP):
-        proposed[move] = {key: scores[kind].get(key, 0.0) for key in proposed[move]}
-    for end, (move, kind) in enumerate([(nw.DONOR, ev.DONOR), (nw.ACCEPTOR, ev.ACCEPTOR)]):
-        halves: dict[int, float] = defaultdict(lambda: LONE_SITE)
-        for intron, score in scores[ev.INTRON].items():
-            halves[intron[end]] = max(halves[intron[end]], score / 2)
-        proposed[move] = {k: scores[kind][k[0], k[0]] + halves[k[0]] for k in proposed[move]}
+    for move, kind in enumerate((ev.START, ev.STOP, ev.DONOR, ev.ACCEPTOR), nw.BEGIN):
+        at = dict(zip(pool.sites(kind).tolist(), scores[kind].tolist(), strict=True))
+        proposed[move] = {
+            (p, frame): at.get(p, 0.0) if frame in (ev.UNKNOWN, p % 3) else 0.0
+            for p, frame in proposed[move]
+        }
     # Any exon may be the first or the last, though no source says so.
     atgs, stops = pool.side.open_frames(pool.exons.left, pool.frames)
     for move, positions in (
@@ -75,5 +78,6 @@ def _segment_scores(pool: Pool, ratings: Ratings, boundaries: Ints) -> Floats:
         aligned = bases[ratings.proteins].max(axis=0, initial=0)
         belief = ratings.votes[ev.STOP] @ bases + 0.5 * aligned - 0.3 * (right - left)
         scores[:, nw.EXON + frame] += PER_BASE * belief
-    scores[Cover(pool.elements[ev.INTRON].keys)(left, right) < right - left, nw.INTRON :] = -np.inf
+    introns = pool.elements[ev.INTRON]
+    scores[Cover(introns.left, introns.right)(left, right) < right - left, nw.INTRON :] = -np.inf
     return scores

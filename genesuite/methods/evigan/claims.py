@@ -1,19 +1,27 @@
 """What each source says about a side, after checking it against the sequence."""
 
 import itertools
+import operator
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 
 from genesuite.genes import evidence as ev
 from genesuite.genes.evidence import Chain, Signal
 from genesuite.genes.gene import Part
 from genesuite.genes.genetic_code import GeneticCode
+from genesuite.methods.evigan import orfs
 from genesuite.methods.evigan.regions import Region
 from genesuite.methods.evigan.side import Side, Transcript
 
 SHORTEST_INTRON = 15  # shorter gaps are indels or patched frameshifts
-SHORTEST_ORF = 150  # in a transcript
+# What became of a record. Only some can be tested against the sequence, and a misfit is one that
+# would be expected of another assembly or genetic code, more than of a careless program.
+UNTESTED, FITS, MISFIT = (), ("tested",), ("tested", "misfit")
+Fate = tuple[str, ...]
+
+
+_nameless = operator.attrgetter("strand", "blocks", "phases", "depth", "fragment")
 
 
 def _depths() -> defaultdict[Part, float]:
@@ -33,6 +41,9 @@ class Claims:
     blocks: list[tuple[int, int, int]] = field(default_factory=list)  # with their frames
     spans: list[Part] = field(default_factory=list)
 
+    def __bool__(self) -> bool:
+        return bool(self.spans) or any(self.signals.values())
+
 
 @dataclass(frozen=True, eq=False)
 class Checked:
@@ -46,17 +57,22 @@ class Checked:
 def check(region: Region, kinds: list[str], code: GeneticCode) -> Checked:
     sides = Side(region, 1, code), Side(region, -1, code)
     checked = Checked(sides, ([], []), [])
+    memories = [_Memory(side) for side in sides]
     for kind, chains, signals in zip(kinds, region.chains, region.signals, strict=True):
-        readers = [_Reader(side, kind) for side in sides]
-        counts: Counter[str] = Counter(read=len(chains) + len(signals))
-        for chain, copies in Counter(chain._replace(name="") for chain in chains).items():
-            depth = chain.depth * copies
-            faults = [reader.add_chain(chain, depth) for reader in _readers(chain, readers, kind)]
-            faults.sort(key=len)
-            counts.update(dict.fromkeys(faults[0], copies))
+        readers = [_Reader(memory, kind) for memory in memories]
+        fates: Counter[Fate] = Counter()
+        for (strand, blocks, phases, depth, fragment), copies in Counter(
+            map(_nameless, chains)
+        ).items():
+            chain = Chain(strand, blocks, phases, "", depth * copies, fragment)
+            own = [reader.add_chain(chain) for reader in _readers(chain, readers, kind)]
+            fates[min(own, key=len)] += copies
         for signal in signals:
             used = [r.add_signal(signal) for r in readers if _fits(signal, r.side)]
-            counts["rejected"] += not any(used)
+            fates[FITS if any(used) else (*MISFIT, "rejected")] += 1
+        counts: Counter[str] = Counter(read=len(chains) + len(signals))
+        for fate, number in fates.items():
+            counts.update(dict.fromkeys(fate, number))
         for reader, claims in zip(readers, checked.claims, strict=True):
             claims.append(reader.claims)
         checked.counts.append(counts)
@@ -78,11 +94,21 @@ def _readers(chain: Chain, readers: list["_Reader"], kind: str) -> list["_Reader
     return [reader for reader in readers if chain.strand in (0, reader.side.sign)]
 
 
+class _Memory:
+    """Sources repeat each other, so each chain's frames are searched only once."""
+
+    def __init__(self, side: Side) -> None:
+        self.side, self.is_valid = side, cache(side.is_valid)
+        self.reading = cache(partial(orfs.reading, side))
+        self.completed = cache(partial(orfs.completed, side))
+        self.longest_orf = cache(partial(orfs.longest_orf, side))
+
+
 class _Reader:
     """Gathers the claims of one source on one side."""
 
-    def __init__(self, side: Side, kind: str) -> None:
-        self.side, self.kind, self.claims = side, kind, Claims()
+    def __init__(self, memory: _Memory, kind: str) -> None:
+        self.memory, self.side, self.kind, self.claims = memory, memory.side, kind, Claims()
 
     def add_signal(self, signal: Signal) -> bool:
         side, (start, end) = self.side, self.side.place(signal.start, signal.end)
@@ -106,108 +132,70 @@ class _Reader:
             self.claims.signals[ev.INTRON][start, end] += depth
         return real
 
-    def add_chain(self, chain: Chain, depth: float) -> list[str]:
-        """Return what was wrong with it, if anything."""
-        blocks = [self.side.place(*block) for block in chain.blocks[:: self.side.sign]]
-        exons = ev.merged(blocks, SHORTEST_INTRON - 1)
+    def add_chain(self, chain: Chain) -> Fate:
+        side = self.side
+        exons = ev.merged([side.place(*block) for block in chain.blocks], SHORTEST_INTRON - 1)
         cuts = tuple(itertools.chain(*exons))
-        introns = Transcript(cuts).introns
-        if self.kind != ev.PREDICTION:
-            spliced = sum(self._add_intron(*intron, depth) for intron in introns) == len(introns)
-            if self.kind != ev.PROTEIN or not spliced:
-                self._add_blocks(exons, [ev.UNKNOWN] * len(exons))
-                if spliced and not chain.fragment and (orf := self._longest_orf(cuts)):
-                    self._add_model(orf, depth)
-                return [] if spliced else ["repaired"]
-        stated = chain.phases[:: self.side.sign]
-        read = self._reading(cuts, stated[0] if stated else ev.UNKNOWN, chain.fragment)
-        if read is None:
-            if self.kind == ev.PREDICTION:
-                return ["rejected"]
-            self._add_blocks(exons, [ev.UNKNOWN] * len(exons))
-            return ["repaired"]
-        frames = read.frames()
-        self._add_blocks(read.exons, frames)
+        introns = list(zip(cuts[1:-1:2], cuts[2::2], strict=True))
+        stated = chain.phases[:: side.sign][0] if chain.phases else ev.UNKNOWN
         if self.kind == ev.PREDICTION:
+            read = self.memory.reading(cuts, stated, chain.fragment)
+            if read is None or self._is_foreign(read, introns):
+                return *MISFIT, "rejected"
             for intron in introns:
-                self.claims.signals[ev.INTRON][intron] += depth
-        if not chain.fragment:
-            self._add_model(read, depth)
-        if read.open_start or read.open_end or chain.fragment:
-            self.claims.hints.update(self._completed(read))
-        phases = [(frame - start) % 3 for frame, (start, _) in zip(frames, exons, strict=True)]
-        wrong = any(given not in (ev.UNKNOWN, p) for given, p in zip(stated, phases, strict=False))
-        if wrong and len(exons) == len(blocks):
-            return ["repaired", "wrong_phases"]
-        changed = read.cuts != cuts or len(exons) < len(blocks)
-        return ["repaired"] * (changed and self.kind == ev.PREDICTION)
+                self.claims.signals[ev.INTRON][intron] += chain.depth
+            loose = read.open_start and read.open_end and not self.memory.is_valid(read)
+            repairs = self._add_read(read, chain)
+            changed = read.cuts != cuts or len(exons) < len(chain.blocks)
+            return (MISFIT if loose and not introns else FITS) + (
+                repairs or ("repaired",) * changed
+            )
+        real = sum([self._add_intron(*intron, chain.depth) for intron in introns])
+        spliced, fit = real == len(introns), (FITS if real else MISFIT) if introns else UNTESTED
+        if self.kind == ev.PROTEIN and spliced:
+            if read := self.memory.reading(cuts, stated, chain.fragment):
+                return FITS + self._add_read(read, chain)
+            fate = *(fit or MISFIT), "repaired"
+        else:
+            if spliced and not chain.fragment and (orf := self.memory.longest_orf(cuts)):
+                self._add_model(orf, chain.depth)
+            fate = fit + ("repaired",) * (not spliced)
+        self.claims.blocks += [(start, end, ev.UNKNOWN) for start, end in exons]
+        self.claims.spans.append((cuts[0], cuts[-1]))
+        return fate
 
-    def _add_blocks(self, exons: Sequence[Part], frames: list[int]) -> None:
-        self.claims.blocks += [(*exon, frame) for exon, frame in zip(exons, frames, strict=True)]
-        self.claims.spans.append((exons[0][0], exons[-1][1]))
+    def _is_foreign(self, read: Transcript, introns: list[Part]) -> bool:
+        """Whether a partial prediction is open by chance, or was made with another genetic code."""
+        if not (read.open_start or read.open_end) or self.memory.is_valid(read):
+            return False
+        last = self.side.letters[read.cuts[-1] - 3 : read.cuts[-1]]
+        if read.open_end and (read.length - read.phase) % 3 == 0 and last in ("TAA", "TAG", "TGA"):
+            return True
+        return bool(introns) and not any(self.side.is_intron(*intron) for intron in introns)
+
+    def _add_read(self, read: Transcript, chain: Chain) -> Fate:
+        """Add a chain whose frame is known, and tell if its phases were wrong."""
+        blocks = list(zip(read.cuts[::2], read.cuts[1::2], read.frames(), strict=True))
+        self.claims.blocks += blocks
+        self.claims.spans.append((read.cuts[0], read.cuts[-1]))
+        if not chain.fragment:
+            self._add_model(read, chain.depth)
+        if read.open_start or read.open_end or chain.fragment:
+            whole = self.memory.completed(read)
+            if whole and self.memory.is_valid(whole):
+                self.claims.hints.add(whole)
+        if len(blocks) == len(chain.phases):
+            for given, (start, _, frame) in zip(
+                chain.phases[:: self.side.sign], blocks, strict=True
+            ):
+                if given not in (ev.UNKNOWN, (frame - start) % 3):
+                    return "repaired", "wrong_phases"
+        return ()
 
     def _add_model(self, model: Transcript, depth: float) -> None:
         if not model.open_start:
             self.claims.signals[ev.START][model.cuts[0], model.cuts[0] % 3] += depth
         if not model.open_end:
             self.claims.signals[ev.STOP][model.cuts[-1], model.cuts[-1] % 3] += depth
-        if not (model.open_start or model.open_end) or self.side.is_valid(model):
+        if not (model.open_start or model.open_end) or self.memory.is_valid(model):
             self.claims.models[model] += depth
-
-    def _reading(self, cuts: tuple[int, ...], stated: int, fragment: bool) -> Transcript | None:
-        """The frame without an inner stop. A whole gene overrules the stated phase."""
-        side, letters = self.side, self.side.spliced(cuts)
-        if side.crosses_gap(cuts) or len(letters) < 6:
-            return None
-        readings = []
-        for phase in range(3):
-            stop, ends = side.first_stop(letters, phase), cuts
-            if not stop and (len(letters) - phase) % 3 == 0 and side.is_stop(cuts[-1]):
-                stop, ends = len(letters), (*cuts[:-1], cuts[-1] + 3)
-            if stop in (0, len(letters)):
-                found = Transcript(ends, phase, phase > 0 or letters[:3] != "ATG", not stop)
-                if phase == stated or not (found.open_start or found.open_end or fragment):
-                    return found
-                readings.append(found)
-        return min(readings, key=lambda r: r.open_start + r.open_end, default=None)
-
-    def _completed(self, read: Transcript) -> list[Transcript]:
-        """A piece of a gene, carried on in its frame to the nearest start and stop."""
-        side, cuts = self.side, read.cuts
-        begin, end = cuts[0] + read.phase, cuts[-1]
-        open_start = open_end = False
-        floor = side.known_from(cuts[0]) or 0
-        while read.open_start and not side.letters.startswith("ATG", begin):
-            if open_start := begin - 3 < floor:
-                break
-            if side.is_stop(begin - 3):
-                return []
-            begin -= 3
-        if read.open_end:
-            end -= (read.length - read.phase) % 3
-            later = side.stop_ends[side.stop_ends.searchsorted(end + 3) :][:2000]
-            ceiling = side.known_until(cuts[-1]) or side.size
-            end = int(next(iter(later[(later - end) % 3 == 0]), ceiling + 1))
-            end, open_end = min(end, ceiling), end > ceiling
-        whole = Transcript((begin, *cuts[1:-1], end), 0, open_start, open_end)
-        return [whole] * (begin < whole.cuts[1] and end > whole.cuts[-2] and side.is_valid(whole))
-
-    def _longest_orf(self, cuts: tuple[int, ...]) -> Transcript | None:
-        letters = self.side.spliced(cuts)
-        best, reached, begin = (0, 0), [0, 0, 0], letters.find("ATG")
-        while 0 <= begin <= len(letters) - max(SHORTEST_ORF, best[1] - best[0]):
-            if begin >= reached[begin % 3]:
-                end = self.side.first_stop(letters, begin)
-                reached[begin % 3] = end or len(letters)
-                if end - begin > best[1] - best[0]:
-                    best = begin, end
-            begin = letters.find("ATG", begin + 1)
-        if best[1] - best[0] < SHORTEST_ORF:
-            return None
-        orf: list[int] = []
-        read = 0
-        for start, end in Transcript(cuts).exons:
-            left, right = max(start, start + best[0] - read), min(end, start + best[1] - read)
-            orf += [left, right] * (left < right)
-            read += end - start
-        return None if self.side.crosses_gap(tuple(orf)) else Transcript(tuple(orf))

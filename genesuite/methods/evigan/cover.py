@@ -1,8 +1,9 @@
 """Which stretches of a side each source covers."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import itertools
+from collections.abc import Collection, Sequence
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -13,54 +14,103 @@ from genesuite.methods.evigan.claims import Checked, Claims
 from genesuite.methods.evigan.side import Side
 
 
+def columns(rows: Collection[tuple[int, ...]], width: int) -> Ints:
+    flat = np.fromiter(itertools.chain.from_iterable(rows), np.int64, width * len(rows))
+    return flat.reshape(-1, width).T
+
+
+def by_source(rows: Sequence[Collection[tuple[int, ...]]], width: int) -> tuple[Ints, Ints]:
+    """The number of each row's source, and the columns of all rows."""
+    owner = np.arange(len(rows)).repeat([len(own) for own in rows])
+    return owner, columns(list(itertools.chain.from_iterable(rows)), width)
+
+
 class Cover:
     """How many bases of any stretch a set of intervals covers."""
 
-    def __init__(self, parts: Iterable[Part]) -> None:
-        self.edges = np.array([(-2, -1), *ev.merged(parts)]).ravel()
-        inside = np.diff(self.edges, prepend=-2) * (np.arange(len(self.edges)) % 2)
+    def __init__(self, left: Ints, right: Ints) -> None:
+        # The nth start and the nth end, sorted apart, leave the same gaps as the intervals do.
+        edges = np.empty(2 * len(left) + 2)
+        edges[:2], edges[2::2], edges[3::2] = -1, np.sort(left), np.sort(right)
+        self.edges = np.maximum.accumulate(edges)
+        inside = np.zeros(len(edges))
+        inside[1::2] = self.edges[1::2] - self.edges[::2]
         self.before = inside.cumsum()
 
+    @classmethod
+    def of(cls, parts: Collection[Part]) -> Self:
+        return cls(*columns(parts, 2))
+
     def __call__(self, left: Ints, right: Ints) -> Floats:
-        ends = np.interp(np.stack([left, right]), self.edges, self.before)
-        bases: Floats = ends[1] - ends[0]
+        bases: Floats = np.interp(right, self.edges, self.before)
+        bases -= np.interp(left, self.edges, self.before)
         return bases
 
 
-@dataclass(frozen=True, eq=False)
 class Support:
-    """A side with its claims, and those on the other strand. Results are [source, stretch]."""
+    """A side with its claims, and those on the other strand. Results are [source, stretch].
 
-    side: Side
-    claims: list[Claims]
-    opposite: list[Claims]
+    One `Cover` serves all sources, each moved into a lane of its own.
+    """
+
+    def __init__(self, side: Side, claims: list[Claims], opposite: list[Claims]) -> None:
+        self.side, self.claims, self.opposite = side, claims, opposite
+        self._lanes = np.arange(len(claims)) * 3 * side.size  # with room for three frames
+
+    def _cover(self, rows: Sequence[Collection[tuple[int, ...]]], width: int) -> Cover:
+        owner, found = by_source(rows, width)
+        return Cover(*(found[:2] + self._lanes[owner]))
+
+    def _bases(self, cover: Cover, left: Ints, right: Ints) -> Floats:
+        return cover(left + self._lanes[:, None], right + self._lanes[:, None])
 
     @cached_property
-    def spans(self) -> list[Cover]:
-        return [Cover([*own.spans, *own.signals[ev.INTRON]]) for own in self.claims]
+    def _spans(self) -> Cover:
+        return self._cover([[*own.spans, *own.signals[ev.INTRON]] for own in self.claims], 2)
 
     @cached_property
-    def _blocks(self) -> list[list[Cover]]:
-        return [
-            [Cover(b[:2] for b in own.blocks if b[2] in (frame, ev.UNKNOWN)) for own in self.claims]
-            for frame in range(3)
-        ]
+    def _blocks(self) -> Cover:
+        owner, found = by_source([own.blocks for own in self.claims], 3)
+        frames, at = np.nonzero((found[2] == np.arange(3)[:, None]) | (found[2] == ev.UNKNOWN))
+        return Cover(*(found[:2, at] + self._lanes[owner[at]] + frames * self.side.size))
 
     @cached_property
-    def _opposite_blocks(self) -> list[Cover]:
-        return [Cover(block[:2] for block in own.blocks) for own in self.opposite]
+    def _opposite_blocks(self) -> Cover:
+        return self._cover([own.blocks for own in self.opposite], 3)
+
+    @cached_property
+    def signals(self) -> dict[str, tuple[Ints, Ints, Ints, Floats]]:
+        """By kind: each claim's source, left, right and depth. An intron claims its two sites."""
+        found: dict[str, tuple[Ints, Ints, Ints, Floats]] = {}
+        for kind in ev.INTRON, ev.START, ev.STOP, ev.DONOR, ev.ACCEPTOR:
+            tables = [own.signals[kind] for own in self.claims]
+            owner, (first, second) = by_source(tables, 2)
+            depth = np.array([value for table in tables for value in table.values()], dtype=float)
+            if kind in (ev.DONOR, ev.ACCEPTOR):
+                sources, donors, acceptors, depths = found[ev.INTRON]
+                first = np.concatenate([first, donors if kind == ev.DONOR else acceptors])
+                owner, depth = np.concatenate([owner, sources]), np.concatenate([depth, depths])
+            left, right = (first, second) if kind == ev.INTRON else beside(kind, first)
+            found[kind] = owner, left, right, depth
+        return found
+
+    def spanned(self, left: Ints, right: Ints) -> Floats:
+        """The bases that lie within a gene, an alignment or an intron."""
+        return self._bases(self._spans, left, right)
 
     def coding(self, left: Ints, right: Ints, frames: Ints) -> Floats:
         """The bases that lie in a block of this frame, or of an unknown one."""
-        found = np.zeros((len(self.claims), len(left)))
-        for frame, covers in enumerate(self._blocks):
-            own = frames == frame
-            found[:, own] = [cover(left[own], right[own]) for cover in covers]
-        return found
+        shift = frames * self.side.size
+        return self._bases(self._blocks, left + shift, right + shift)
 
     def antisense(self, left: Ints, right: Ints) -> Floats:
-        size = self.side.size
-        return np.array([cover(size - right, size - left) for cover in self._opposite_blocks])
+        return self._bases(self._opposite_blocks, self.side.size - right, self.side.size - left)
+
+
+def beside(kind: str, positions: Ints) -> tuple[Ints, Ints]:
+    """The exon's base at each signal."""
+    opens = kind in (ev.START, ev.ACCEPTOR)
+    return (positions, positions + 1) if opens else (positions - 1, positions)
 
 
 def supports(checked: Checked) -> list[Support]:

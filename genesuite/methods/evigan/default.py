@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from genesuite.arrays import Floats
+from genesuite.errors import InputError
 from genesuite.genes import evidence as ev
 from genesuite.genes.evidence import Source
 from genesuite.methods.evigan import candidates
@@ -19,6 +21,7 @@ from genesuite.methods.evigan.results import Found, Locus, Stretches, summed
 from genesuite.methods.packaged import packaged
 
 ROUNDS = 2  # more only feed the consensus back into itself
+_POOLS: WeakKeyDictionary[Checked, list[Pool]] = WeakKeyDictionary()
 
 
 @cache
@@ -34,8 +37,10 @@ class Default:
     def decode(self, checked: Checked, names: Sequence[str], transcripts: int) -> Found:
         loci: list[Locus] = []
         coding: list[Stretches] = []
-        for pool in pools_of(checked):
-            scored = Scored(self.widened(pool), self.ratings, self.weights.score)
+        for own in pools_of(checked):
+            if not (pool := self.widened(own)).size:
+                continue
+            scored = Scored(pool, self.ratings, self.weights.score)
             loci += call(scored, self.weights, names, transcripts > 1)
             left, right, values = scored.coding(scored.posterior)
             coding.append((*pool.side.unplace(left, right), values))
@@ -44,11 +49,15 @@ class Default:
 
     def widened(self, pool: Pool) -> Pool:
         more = candidates.mixed(pool, self.ratings, self.weights.score)
-        return Pool(pool.support, pool.transcripts + more)
+        return Pool(pool.support, pool.transcripts + more) if more else pool
 
 
 def pools_of(checked: Checked) -> list[Pool]:
-    return [Pool.of_sources(support) for support in supports(checked)]
+    """Of the sides with evidence. They are kept, for a region may be decoded after training."""
+    if checked not in _POOLS:
+        claimed = (own for own in supports(checked) if any(own.claims))
+        _POOLS[checked] = [Pool.of_sources(support) for support in claimed]
+    return _POOLS[checked]
 
 
 def learn(
@@ -69,6 +78,10 @@ def train(
 ) -> tuple[Default, list[float | None]]:
     """The model, and each source's quality."""
     pools = [pool for checked in sample for pool in pools_of(checked)]
+    if not pools:
+        raise InputError(
+            "none of the evidence fits the sequence; check that it is for this assembly"
+        )
     ratings, posteriors = learn(pools, sources, weights.score)
     held, made = np.zeros((2, 2, len(sources)))
     for pool, posterior in zip(pools, posteriors, strict=True):

@@ -32,17 +32,19 @@ def of_elements(pool: Pool, ratings: Ratings) -> dict[str, Features]:
     starts, introns, side = pool.elements[ev.START], pool.elements[ev.INTRON], pool.side
     extension = starts.left - side.open_frames(starts.left, starts.left % 3)[0]
     before = side.atgs.searchsorted(starts.left) - side.atgs.searchsorted(starts.left - LEADER)
+    passed_over = (pool.support.spanned(starts.left, starts.right) > 0) & (starts.grade == 0)
     found[ev.START] |= {
-        "start_denied": ratings.votes[ev.START] @ (starts.covered & (starts.grade == 0)),
+        "start_denied": ratings.votes[ev.START] @ passed_over,
         "start_inner": (extension > 0) * (1 + np.exp(-extension.clip(0) / 40)) / 2,
         "start_after_atg": np.minimum(before, 2) / 2,
     }
     aligned = ~ratings.finders
     seen = (introns.grade[aligned] > 0).any(axis=0)
+    covered = pool.support.spanned(introns.left, introns.right)[aligned].any(axis=0)
     found[ev.INTRON] |= {
-        "intron": np.ones(len(introns.keys)),
+        "intron": np.ones(len(introns.left)),
         "intron_length": np.interp(log_lengths(pool), LOG_LENGTHS, ratings.intron_lengths) / 2,
-        "intron_denied": (introns.covered[aligned].any(axis=0) & ~seen).astype(float),
+        "intron_denied": (covered & ~seen).astype(float),
     }
     found[CHAIN]["chain_equal_vote"] = ratings.equal_votes @ (pool.chains.grade > 0)
     return found
@@ -113,17 +115,11 @@ def beside(
     pool: Pool, ratings: Ratings, elements: Mapping[str, Features], others: Ints, firsts: Ints
 ) -> Features:
     """What speaks for each further transcript being real as well as its gene's first."""
-    outside = dict(
-        zip(pool.elements[ev.INTRON].keys, elements[ev.INTRON]["intron_outside"], strict=True)
-    )
+    introns, outside = pool.elements[ev.INTRON], elements[ev.INTRON]["intron_outside"].tolist()
+    used, at = introns.used.tolist(), introns.user.searchsorted(np.arange(pool.size + 1)).tolist()
     own_introns = [
-        [
-            outside[intron]
-            for intron in set(pool.transcripts[other].introns).difference(
-                pool.transcripts[first].introns
-            )
-        ]
-        for other, first in zip(others.tolist(), firsts.tolist(), strict=True)
+        [outside[n] for n in set(used[at[i] : at[i + 1]]).difference(used[at[j] : at[j + 1]])]
+        for i, j in zip(others.tolist(), firsts.tolist(), strict=True)
     ]
     both = (pool.chains.grade[:, others] > 0) & (pool.chains.grade[:, firsts] > 0)
     return {

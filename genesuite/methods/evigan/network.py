@@ -15,10 +15,11 @@ from genesuite import hmm
 from genesuite.arrays import Bools, Floats, Ints
 from genesuite.genes import evidence as ev
 from genesuite.genes.gene import Part
+from genesuite.genes.genetic_code import GeneticCode
 from genesuite.genes.sequence import word_code
 from genesuite.hmm.kernels import Edges
 from genesuite.methods.evigan.claims import Claims
-from genesuite.methods.evigan.side import Side, Transcript
+from genesuite.methods.evigan.side import Side, Transcript, stop_words
 
 INTERGENIC, EXON, INTRON = 0, 1, 4  # the first state of each sort
 STAY, BEGIN, END, DONOR, ACCEPTOR = range(5)
@@ -63,16 +64,16 @@ def proposals(side: Side, claims: Iterable[Claims]) -> dict[int, dict[Part, floa
                 found[BEGIN].add((model.cuts[0], model.frames()[0]))
             if model.open_end:
                 found[END].add((model.cuts[-1], model.frames()[-1]))
-    return {move: dict.fromkeys(sorted(keys), 0.0) for move, keys in found.items()}
+    return {move: dict.fromkeys(keys, 0.0) for move, keys in found.items()}
 
 
 def boundaries_of(proposed: Proposals) -> Ints:
-    return np.unique(np.array([key[0] for own in proposed.values() for key in own], dtype=int))
+    return np.array(sorted({key[0] for own in proposed.values() for key in own}), dtype=int)
 
 
 def move_scores(side: Side, proposed: Proposals, boundaries: Ints) -> Floats:
     """[boundary, edge]: 0 for staying, the proposal's score for a move, or -inf if forbidden."""
-    net = network(tuple(side.stop_words))
+    net = network(side.stop_words)
     by_frame = np.full((5, len(boundaries), 3), -np.inf)
     by_frame[STAY] = 0
     for move, own in proposed.items():
@@ -83,22 +84,27 @@ def move_scores(side: Side, proposed: Proposals, boundaries: Ints) -> Floats:
         else:
             by_frame[move, rows] = values[:, None]
     scores: Floats = by_frame[net.move, :, net.frame].T.copy()
-    scores[~_readable(side, net, boundaries)] = -np.inf
+    two_before, before, after, two_after = (side.base_at(boundaries + n) for n in range(-2, 2))
+    situation = boundaries % 3, side.ends_stop(boundaries), two_before, before, after, two_after
+    scores[~_readable(side.code)[situation]] = -np.inf
     return scores
 
 
-def _readable(side: Side, net: Network, boundaries: Ints) -> Bools:
-    """[boundary, edge]: whether the move keeps the frame and reads through no stop codon."""
+@cache
+def _readable(code: GeneticCode) -> Bools:
+    """Whether each edge keeps the frame and reads through no stop codon.
+
+    By a boundary's position modulo 3, whether a stop ends there, and the four bases around it.
+    """
+    net, shape = network(stop_words(code)), (3, 2, 5, 5, 5, 5)
+    boundaries, at_stop, two_before, before, after, two_after = np.indices(shape).reshape(6, -1)
     graph, allowed = net.graph, np.ones((len(boundaries), net.graph.n_edges), dtype=bool)
-    at_stop = np.isin(boundaries, side.stop_ends)
-    padded = np.concatenate([[4, 4], side.bases, [4, 4]]).astype(np.uint8)
-    two_before, before, after, two_after = (padded[boundaries + n].astype(int) for n in range(4))
     left = {1: before, 2: 5 * two_before + before}
     right = {1: 5 * after + two_after, 2: after}
     for edge, (move, frame) in enumerate(zip(net.move, net.frame, strict=True)):
         read = (boundaries - frame) % 3  # bases of the codon before this boundary
         if frame >= 0 and move in (STAY, DONOR):
-            allowed[:, edge] = ~(at_stop & (read == 0))
+            allowed[:, edge] = (at_stop == 0) | (read > 0)
         if move in (DONOR, ACCEPTOR):
             text = net.leftovers[max(graph.source[edge], graph.target[edge]) - INTRON]
             allowed[:, edge] &= read == len(text)
@@ -110,8 +116,8 @@ def _readable(side: Side, net: Network, boundaries: Ints) -> Bools:
                 )
             elif text and "N" not in text:
                 codon = word_code(text) * 5 ** (3 - len(text)) + right[len(text)]
-                allowed[:, edge] &= ~side.code.is_stop[codon]
-    return allowed
+                allowed[:, edge] &= ~code.is_stop[codon]
+    return allowed.reshape(*shape, -1)
 
 
 def open_states(side: Side, boundaries: Ints) -> Bools:
@@ -120,9 +126,10 @@ def open_states(side: Side, boundaries: Ints) -> Bools:
     Segment i ends at boundary i. A stop counts where it ends; one that ends on a boundary is a
     matter for `move_scores`.
     """
-    allowed = np.ones((len(boundaries) + 1, network(tuple(side.stop_words)).graph.n_states), bool)
-    inner = side.stop_ends[~np.isin(side.stop_ends, boundaries)]
-    allowed[boundaries.searchsorted(inner), EXON + inner % 3] = False
+    allowed = np.ones((len(boundaries) + 1, network(side.stop_words).graph.n_states), bool)
+    after, until = np.append(0, boundaries), np.append(boundaries, side.size + 1)
+    for frame, stops in enumerate(side.stops_by_frame):
+        allowed[:, EXON + frame] = stops.searchsorted(after, "right") >= stops.searchsorted(until)
     for start, end in zip(side.gap_starts, side.gap_ends, strict=True):
         segments = slice(boundaries.searchsorted(start, "right"), boundaries.searchsorted(end) + 1)
         allowed[segments, EXON:INTRON] = False
@@ -131,7 +138,7 @@ def open_states(side: Side, boundaries: Ints) -> Bools:
 
 def genes_of(side: Side, boundaries: Ints, paths: Edges) -> list[Transcript]:
     """The distinct genes along some paths, given as [path, boundary]."""
-    net = network(tuple(side.stop_words))
+    net = network(side.stop_words)
     rows, at = np.nonzero(net.move[paths])
     edges, positions = paths[rows, at], tuple(boundaries[at].tolist())
     firsts, lasts = (np.flatnonzero(net.move[edges] == move) for move in (BEGIN, END))

@@ -65,8 +65,7 @@ class Ratings:
 
 def windows(pool: Pool, kind: str) -> Ints:
     """[splice site, offset]: the bases around each."""
-    positions = np.array([key[0] for key in pool.elements[kind].keys], dtype=int)
-    return np.array(pool.side.bases.take(positions[:, None] + WINDOWS[kind], mode="clip"), int)
+    return pool.side.bases.take(pool.sites(kind)[:, None] + WINDOWS[kind], mode="clip").astype(int)
 
 
 def log_lengths(pool: Pool) -> Floats:
@@ -113,7 +112,7 @@ def rate(
     parts = ev.START, ev.STOP, ev.INTRON
     doubt = 1 - np.concatenate([truth[kind] for kind in parts])
     trust = truth[ev.INTRON].sum() / (truth[ev.INTRON].sum() + FEW_INTRONS)
-    background = np.sum([np.bincount(p.side.bases, minlength=5)[:4] + 1 for p in pools], axis=0)
+    background = np.sum([p.side.composition + 1 for p in pools], axis=0)
     sites = {
         kind: trust * _profile(np.concatenate([windows(p, kind) for p in pools]), own, background)
         for kind, own in truth.items()

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from genesuite.genes.evidence import Chain, Signal, Source, merged
+from genesuite.genes.gene import Part
 from genesuite.genes.sequence import Sequence
 
 SIZE = 1_000_000  # a region has one to two times this many bases, if the evidence has gaps
-TRAINING_RECORDS, TRAINING_BASES = 60_000, 40_000_000
+TRAINING_RECORDS, TRAINING_BASES = 60_000, (6_000_000, 40_000_000)  # the least and the most
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +38,7 @@ def _regions(sequence: Sequence, sources: list[Source]) -> Iterator[Region]:
     if len(sequence) < 2 * SIZE:
         yield Region(sequence, 0, len(sequence), chains, signals)
         return
-    spans = merged((chain.blocks[0][0], chain.blocks[-1][1]) for own in chains for chain in own)
-    widest: dict[int, tuple[int, int]] = {}  # a gap and its middle, in every third half-size
-    for (_, start), (end, _) in itertools.pairwise(spans):
-        middle = (start + end) // 2
-        if (key := middle * 2 // SIZE) % 3 == 2:
-            widest[key] = max(widest.get(key, (0, 0)), (end - start, middle))
-    cuts = [0, *(middle for _, middle in widest.values()), len(sequence)]
+    cuts = _cuts(len(sequence), chains, signals)
     regions = [
         Region(sequence, start, end, [[] for _ in sources], [[] for _ in sources])
         for start, end in itertools.pairwise(cuts)
@@ -58,13 +53,38 @@ def _regions(sequence: Sequence, sources: list[Source]) -> Iterator[Region]:
     yield from regions
 
 
+def _cuts(size: int, chains: list[list[Chain]], signals: list[list[Signal]]) -> list[int]:
+    """One cut in every third half-size, in the middle of its widest gap in the evidence.
+
+    Stray long introns may leave no gap, and then only the chains count.
+    """
+    spans = merged((chain.blocks[0][0], chain.blocks[-1][1]) for own in chains for chain in own)
+    with_signals = merged([*spans, *((s.start, s.end) for own in signals for s in own)])
+    cuts = [0]
+    for low in range(SIZE, size - 3 * SIZE // 4, 3 * SIZE // 2):
+        for taken in with_signals, spans:
+            if gap := _widest_gap(taken, low, low + SIZE // 2):
+                cuts.append(sum(gap) // 2)
+                break
+    return [*cuts, size]
+
+
+def _widest_gap(taken: tuple[Part, ...], low: int, high: int) -> Part | None:
+    first, last = (bisect.bisect_left(taken, (position,)) for position in (low, high))
+    edges = [low, *itertools.chain(*taken[max(first - 1, 0) : last]), high]
+    gaps = [(max(a, low), min(b, high)) for a, b in zip(edges[::2], edges[1::2], strict=True)]
+    start, end = max(gaps, key=lambda gap: gap[1] - gap[0])
+    return (start, end) if start < end else None
+
+
 def training_sample(regions: list[Region]) -> list[Region]:
     """Regions spread over the genome, with some thousands of genes; on a small one, all.
 
     Each source adds its fullest region, so that even one with little evidence is rated.
     """
     records, bases = sum(r.records for r in regions), sum(r.end - r.start for r in regions)
-    step = math.ceil(max(records / TRAINING_RECORDS, bases / TRAINING_BASES))
+    least, most = (bases / limit for limit in TRAINING_BASES[::-1])
+    step = math.ceil(max(min(records / TRAINING_RECORDS, most), least))
     ordered = sorted(regions, key=lambda region: (region.sequence.name, region.start))
     if step <= 1:
         return ordered

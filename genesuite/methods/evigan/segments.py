@@ -79,7 +79,7 @@ class Problem:
     def __init__(self, checked: Checked, kinds: Sequence[str]) -> None:
         self.checked = checked
         plus, minus = checked.sides
-        self.joint = joint = _joint(tuple(plus.stop_words))
+        self.joint = joint = _joint(plus.stop_words)
         proposed = [nw.proposals(*pair) for pair in zip(checked.sides, checked.claims, strict=True)]
         own = nw.boundaries_of(proposed[0]), plus.size - nw.boundaries_of(proposed[1])
         self.boundaries = forward = np.unique(np.concatenate([[0], *own]))
@@ -129,8 +129,8 @@ def _symbols(claims: Claims, boundaries: Ints, size: int, kind: str) -> Ints:
         for signal, symbol in (ev.DONOR, INTRON), (ev.ACCEPTOR, ANY_EXON):
             symbols[np.isin(left, [key[0] for key in claims.signals[signal]])] = symbol
         return symbols
-    symbols[2 * Cover(claims.signals[ev.INTRON])(left, right) > right - left] = INTRON
+    symbols[2 * Cover.of(claims.signals[ev.INTRON])(left, right) > right - left] = INTRON
     for frame, symbol in (ev.UNKNOWN, ANY_EXON), (0, 1), (1, 2), (2, 3):
-        cover = Cover(block[:2] for block in claims.blocks if block[2] == frame)
+        cover = Cover.of([block[:2] for block in claims.blocks if block[2] == frame])
         symbols[2 * cover(left, right) > right - left] = symbol
     return symbols

@@ -1,7 +1,9 @@
 """One strand of one region. Positions count from its 5' end, so every gene reads rightwards."""
 
 import bisect
+import itertools
 import re
+from functools import cache, cached_property
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -9,7 +11,15 @@ import numpy as np
 from genesuite.arrays import Ints
 from genesuite.genes.gene import Gene, Part
 from genesuite.genes.genetic_code import GeneticCode
-from genesuite.genes.sequence import encode, gaps, reverse_complement, word_code, word_codes
+from genesuite.genes.sequence import (
+    LETTERS,
+    N,
+    encode,
+    gaps,
+    reverse_complement,
+    word_code,
+    word_codes,
+)
 from genesuite.methods.evigan.regions import Region
 
 Position = TypeVar("Position", int, Ints)
@@ -45,6 +55,26 @@ class Transcript(NamedTuple):
         return frames
 
 
+@cache
+def stop_words(code: GeneticCode) -> tuple[str, ...]:
+    return tuple(word for word, residue in code.residues.items() if residue == "*")
+
+
+@cache
+def _stops(code: GeneticCode) -> frozenset[str]:
+    """With the ambiguous codons that are stops however they are read, such as TAR."""
+    firsts = {word[0] for word in stop_words(code)}
+    words = map("".join, itertools.product(firsts, LETTERS, LETTERS))
+    return frozenset(word for word in words if code.translate(word) == "*")
+
+
+@cache
+def _open_codons(code: GeneticCode) -> re.Pattern[str]:
+    """Matches whole codons, up to the first stop."""
+    firsts = "".join(word[0] for word in stop_words(code))
+    return re.compile(f"(?:[^{firsts}]..|(?!{'|'.join(sorted(_stops(code)))})...)*+")
+
+
 class Side:
     def __init__(self, region: Region, sign: int, code: GeneticCode) -> None:
         self.region, self.sign, self.code = region, sign, code
@@ -54,14 +84,53 @@ class Side:
         codons = word_codes(self.bases, 3)
         self.atgs = np.flatnonzero(codons == word_code("ATG"))
         self.stop_ends = np.flatnonzero(code.stops(self.letters, codons)) + 3
-        self.stop_words = [word for word, residue in code.residues.items() if residue == "*"]
-        self._to_stop = re.compile(f"(?:...)*?(?:{'|'.join(self.stop_words)})")
-        self._plain = not re.search("[^ACGTN]", self.letters)
+        self.stop_words, self._stops = stop_words(code), _stops(code)
+        self._open_codons = _open_codons(code).match
         self.gap_starts, self.gap_ends = (part.tolist() for part in gaps(self.bases))
         real = (region.start == 0, region.end == len(region.sequence))[::sign]
         # Where known sequence begins, and where it ends. A cut between regions is neither.
         self._begins = [0] * real[0] + self.gap_ends
         self._ends = self.gap_starts + [self.size] * real[1]
+
+    @cached_property
+    def composition(self) -> Ints:
+        return np.array([np.count_nonzero(self.bases == base) for base in range(N)])
+
+    @cached_property
+    def stops_by_frame(self) -> list[Ints]:
+        """The ends of the stop codons, between 0 and a position past the end of the side."""
+        frames = self.stop_ends % 3
+        return [
+            np.concatenate([[0], self.stop_ends[frames == n], [self.size + 1]]) for n in range(3)
+        ]
+
+    @cached_property
+    def _atgs_by_frame(self) -> list[Ints]:
+        return [np.append(self.atgs[self.atgs % 3 == frame], self.size + 1) for frame in range(3)]
+
+    def base_at(self, positions: Ints) -> Ints:
+        inside = (positions >= 0) & (positions < self.size)
+        return np.where(inside, self.bases.take(positions, mode="clip"), N)
+
+    def ends_stop(self, positions: Ints) -> Ints:
+        """1 where a stop codon ends, else 0."""
+        return self.stop_ends.searchsorted(positions + 1) - self.stop_ends.searchsorted(positions)
+
+    def last_atg_and_stop(self, position: int) -> tuple[int, int]:
+        """In frame with this codon and not after it: where an ATG begins, and a stop ends.
+
+        What is missing lies at 0 or before.
+        """
+        atgs, stops = self._atgs_by_frame[position % 3], self.stops_by_frame[position % 3]
+        count = atgs.searchsorted(position, "right")
+        return int(atgs[count - 1]) if count else -1, int(
+            stops[stops.searchsorted(position, "right") - 1]
+        )
+
+    def next_stop(self, position: int) -> int:
+        """Where the first stop ends that is in frame with this codon; else past the side's end."""
+        stops = self.stops_by_frame[position % 3]
+        return int(stops[stops[:-1].searchsorted(position + 3)])
 
     def place(self, start: int, end: int) -> Part:
         """A stretch of the sequence, in this side's positions."""
@@ -83,11 +152,8 @@ class Side:
 
     def first_stop(self, letters: str, phase: int = 0) -> int:
         """Where the first stop codon in this frame ends; 0 if there is none."""
-        if not self._plain:
-            codon = self.code.translate(letters[phase:]).find("*") + 1
-            return codon and phase + 3 * codon
-        match = self._to_stop.match(letters, phase)
-        return match.end() if match else 0
+        match = self._open_codons(letters, phase)
+        return match.end() + 3 if match and match.end() + 3 <= len(letters) else 0
 
     def open_frames(self, positions: Ints, frames: Ints) -> tuple[Ints, Ints]:
         """The first ATG of the open frame at each position, and the end of its stop codon.
@@ -97,14 +163,13 @@ class Side:
         atg, stop = np.empty((2, len(positions)), dtype=int)
         for frame in range(3):
             own = frames == frame
-            starts = np.append(self.atgs[self.atgs % 3 == frame], self.size + 1)
-            ends = np.concatenate([[0], self.stop_ends[self.stop_ends % 3 == frame], starts[-1:]])
+            starts, ends = self._atgs_by_frame[frame], self.stops_by_frame[frame]
             index = ends.searchsorted(positions[own] + 3).clip(max=len(ends) - 1)
             atg[own], stop[own] = starts[starts.searchsorted(ends[index - 1])], ends[index]
         return atg, stop
 
     def is_stop(self, start: int) -> bool:
-        return start >= 0 and self.first_stop(self.letters[start : start + 3]) > 0
+        return start >= 0 and self.letters[start : start + 3] in self._stops
 
     def is_intron(self, start: int, end: int) -> bool:
         return self.letters[start : start + 2] + self.letters[end - 2 : end] in MOTIFS
