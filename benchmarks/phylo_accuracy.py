@@ -9,8 +9,8 @@ import numpy as np
 from benchmarks import fit_phylo
 from benchmarks.phylo_damage import DAMAGES
 from benchmarks.report import print_table
-from benchmarks.rna_viruses import read_genomes
-from benchmarks.ssa_accuracy import PAPER_MEASURES, Pairs, held_out_models, report_calibration, row
+from benchmarks.rna_viruses import Genome, read_genomes
+from benchmarks.ssa_accuracy import PAPER_MEASURES, Pairs, held_out_model, report_calibration, row
 from benchmarks.virus_alignments import Case, align_relatives, piece, read_cases, texts
 from genesuite.genes.alignment import GAP, Alignment
 from genesuite.io.gff3 import format_gff3
@@ -20,18 +20,24 @@ from genesuite.methods.ssa import phylo
 MEASURES = "multi_f1", "stop_f1", "exact_f1"
 HEADER = [f"{measure} {tool}" for measure in MEASURES for tool in ("ssa", "phylo")]
 HIDDEN = {"ORF9b": 28577, "ORF3c": 25582}  # where they end in SARS-CoV-2, NC_045512.2
+PARTS = "default", "hidden", "damage", "shuffled", "paper", "relatives"
 Models = dict[str, phylo.Model]
 
 
-def held_out(cases: list[Case], singles: dict[str, ssa.Model], folder: Path) -> Models:
-    models = {}
-    for family in sorted({case.family for case in cases}):
-        path = folder / f"phylo_without_{family}.json"
+class HeldOut(dict[str, phylo.Model]):
+    """For each family, a model that has seen none of its genomes. Fitted when first needed."""
+
+    def __init__(self, genomes: list[Genome], cases: list[Case], folder: Path) -> None:
+        self.genomes, self.cases, self.folder = genomes, cases, folder
+
+    def __missing__(self, family: str) -> phylo.Model:
+        path = self.folder / f"phylo_without_{family}.json"
         if not path.exists():
-            others = [case for case in cases if case.family != family]
-            path.write_bytes(fit_phylo.to_file(fit_phylo.fit(others, singles[family])))
-        models[family] = phylo.Model.from_json(json.loads(path.read_bytes())["parameters"])
-    return models
+            single = held_out_model(self.genomes, family, self.folder)
+            others = [case for case in self.cases if case.family != family]
+            path.write_bytes(fit_phylo.to_file(fit_phylo.fit(others, single)))
+        self[family] = phylo.Model.from_json(json.loads(path.read_bytes())["parameters"])
+        return self[family]
 
 
 def predict(case: Case, **options: object) -> tuple[Pairs, phylo.Outcome]:
@@ -42,7 +48,9 @@ def predict(case: Case, **options: object) -> tuple[Pairs, phylo.Outcome]:
 
 def side_by_side(pairs: Pairs, model: phylo.Model) -> list[float]:
     """Each measure for the single sequences and then for the alignment."""
-    alone = [(r, ssa.annotate(found.sequence, model=model.single)) for r, found in pairs]
+    alone = [
+        (r, ssa.annotate(found.sequence, model=model.single, genes_only=True)) for r, found in pairs
+    ]
     both = zip(row("", alone, MEASURES)[1:], row("", pairs, MEASURES)[1:], strict=True)
     return [value or 0.0 for values in both for value in values]
 
@@ -51,36 +59,45 @@ def mean_of(name: str, lines: list[list[float]]) -> list[object]:
     return [name, *np.mean(lines, axis=0).tolist()]
 
 
-def report_default(six: list[Case], more: list[Case], models: Models, folder: Path) -> None:
-    pairs = {case.name: predict(case, model=models[case.family])[0] for case in six + more}
-    lines = {c.name: side_by_side(pairs[c.name], models[c.family]) for c in six + more}
-    for case in six:
-        calls = format_gff3([found for _, found in pairs[case.name]], "phylo-annotate")
-        (folder / f"{case.name}.gff3").write_bytes(calls)
-    unjoined, pieces, rng = [], [], np.random.default_rng(1)
+def report_default(six: list[Case], models: Models, folder: Path) -> None:
+    table, unjoined, pieces, rng = [], [], [], np.random.default_rng(1)
     for case in six:
         model = models[case.family]
+        pairs = predict(case, model=model)[0]
+        calls = format_gff3([found for _, found in pairs], "phylo-annotate")
+        (folder / f"{case.name}.gff3").write_bytes(calls)
+        table.append([case.name, *side_by_side(pairs, model)])
         rows = fit_phylo.rows_of(case, model.single)
         unjoined.append(side_by_side([(r, one.decode((), model)) for r, one in rows], model))
         cut = [pair for _ in range(4) for pair in predict(piece(case, rng), model=model)[0]]
         pieces.append(side_by_side(cut, model))
-    table = [[case.name, *lines[case.name]] for case in six]
     table += [
-        mean_of("mean", [lines[case.name] for case in six]),
-        mean_of("without introns and read-through", unjoined),
-        mean_of("pieces of 1 to 6 kb", pieces),
-        mean_of(f"{len(more)} alignments of relatives", [lines[case.name] for case in more]),
+        mean_of("mean", [line[1:] for line in table]),
+        mean_of("mean without introns and read-through", unjoined),
+        mean_of("mean on pieces of 1 to 6 kb", pieces),
     ]
     print_table("Default", ("", *HEADER), table)
-    print_table("Relatives", ("", *HEADER), [[case.name, *lines[case.name]] for case in more])
-    distinct = {r.sequence.name: (r, f) for case in more + six for r, f in pairs[case.name]}
+
+
+def report_relatives(six: list[Case], more: list[Case], models: Models) -> None:
+    pairs = {case.name: predict(case, model=models[case.family])[0] for case in more + six}
+    table = [[c.name, *side_by_side(pairs[c.name], models[c.family])] for c in more]
+    mean = mean_of(f"mean of {len(more)}", [line[1:] for line in table])
+    print_table("Alignments of relatives", ("", *HEADER), [*table, mean])
+    distinct = {r.sequence.name: (r, f) for own in pairs.values() for r, f in own}
+    print(f"\nThe next three tables are of all {len(distinct)} distinct annotated rows.")
     report_calibration(list(distinct.values()))
     report_joins(list(distinct.values()))
 
 
 def report_joins(pairs: Pairs) -> None:
     table = []
-    for flag in "inferred_intron", "inferred_readthrough":
+    for flag in (
+        "inferred_intron",
+        "inferred_readthrough",
+        "spans_long_gap",
+        "stop_not_in_relatives",
+    ):
         counts = np.zeros(3, dtype=int)
         for reference, found in pairs:
             size, sequence, code = len(found.sequence), found.sequence, found.code
@@ -101,7 +118,7 @@ def report_damage(six: list[Case], models: Models) -> None:
             pairs = [predict(one, model=models[case.family])[0][0] for one in spoilt]
             lines.append(side_by_side(pairs, models[case.family]))
         table.append(mean_of(name, lines))
-    print_table("Up to four rows of each alignment, if the others are", ("", *HEADER), table)
+    print_table("Up to four rows of each alignment, one at a time", ("", *HEADER), table)
 
 
 def report_shuffled(six: list[Case], models: Models) -> None:
@@ -117,7 +134,8 @@ def report_shuffled(six: list[Case], models: Models) -> None:
     print_table("Shuffled columns", ("bases", "calls by ssa", "by phylo"), [counts.tolist()])
 
 
-def report_hidden(case: Case, model: phylo.Model) -> None:
+def report_hidden(case: Case, models: Models) -> None:
+    model = models[case.family]
     [found] = phylo.annotate(case.alignment, case.tree, targets=["NC_045512.2"], model=model).rows
     table = [
         (
@@ -152,16 +170,22 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the rna-viruses data folder")
     parser.add_argument("work", type=Path, help="for alignments, models and calls; they are reused")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     args = parser.parse_args()
     args.work.mkdir(exist_ok=True)
     genomes, six = read_genomes(args.data), read_cases(args.data)
     more = align_relatives(genomes, args.work)
-    models = held_out(six + more, held_out_models(genomes, args.work, 1), args.work)
-    report_default(six, more, models, args.work)
-    report_damage(six, models)
-    report_shuffled(six, models)
-    report_hidden(next(c for c in six if c.name == "sarbecovirus"), models["Coronaviridae"])
-    report_paper(six)
+    models = HeldOut(genomes, six + more, args.work)
+    reports = (
+        lambda: report_default(six, models, args.work),
+        lambda: report_hidden(next(c for c in six if c.name == "sarbecovirus"), models),
+        lambda: report_damage(six, models),
+        lambda: report_shuffled(six, models),
+        lambda: report_paper(six),
+        lambda: report_relatives(six, more, models),
+    )
+    for part in args.only:
+        reports[PARTS.index(part)]()
 
 
 if __name__ == "__main__":

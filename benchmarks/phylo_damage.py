@@ -1,13 +1,15 @@
-"""Ways to spoil the other rows of an alignment, leaving the one that is scored as it is."""
+"""Ways to spoil an alignment or its tree, around the one row that is scored."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
+from benchmarks.rna_viruses import cut
 from benchmarks.virus_alignments import Case, texts, with_closest
 from genesuite.genes.alignment import Alignment
 from genesuite.genes.gene import Annotation
+from genesuite.genes.tree import Tree
 
 Damage = Callable[[Case, Annotation, np.random.Generator], Case]
 STRETCH = 150
@@ -64,16 +66,34 @@ def lacking(share: float) -> Damage:
     return damage
 
 
+def own_row_cut(case: Case, reference: Annotation, rng: np.random.Generator) -> Case:
+    rows, name = texts(case.alignment), reference.sequence.name
+    columns = case.alignment.columns(case.alignment.names.index(name))
+    kept = len(columns) * 2 // 5
+    begin = int(rng.integers(len(columns) - kept))
+    first, last = columns[[begin, begin + kept]]
+    rows[name] = ("-" * first + rows[name][first:last]).ljust(len(rows[name]), "-")
+    return replace(case, alignment=Alignment.of(rows), references=[cut(reference, begin, kept)])
+
+
+def star_tree(case: Case, reference: Annotation, rng: np.random.Generator) -> Case:
+    n_rows = len(case.alignment)
+    star = Tree.of(n_rows, [(n_rows, row, 1.0) for row in range(n_rows)])
+    return replace(case, tree=star, references=[reference])
+
+
 def closest(count: int) -> Damage:
     return lambda case, reference, _: with_closest(case, reference, count)
 
 
 DAMAGES: dict[str, Damage] = {
-    "as they are, tree estimated": lambda case, r, _: _with_others(case, r, str),
-    "the closest 4 only": closest(4),
-    "the closest only": closest(1),
-    "each cut to a random 40%": partial,
-    "each misaligned over 20%": misaligned,
+    "tree estimated": lambda case, r, _: _with_others(case, r, str),
+    "a star for a tree": star_tree,
+    "only the closest 4 other rows": closest(4),
+    "only the closest other row": closest(1),
+    "others cut to a random 40%": partial,
+    "itself cut to a random 40%": own_row_cut,
+    "others misaligned over 20%": misaligned,
     "short genes broken in the distant half": lacking(0.5),
-    "short genes broken in all": lacking(1.0),
+    "short genes broken in all others": lacking(1.0),
 }

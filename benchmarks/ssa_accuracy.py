@@ -4,6 +4,7 @@ import argparse
 import json
 from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -22,16 +23,12 @@ PAPER_MEASURES = "nt_sensitivity", "nt_specificity", "overlap_sensitivity", "ove
 Pairs = list[tuple[Annotation, Annotation]]  # reference and prediction
 
 
-def held_out_models(genomes: list[Genome], folder: Path, jobs: int) -> dict[str, ssa.Model]:
-    """Fit the models that the folder lacks, one for each family left out."""
-    paths = {g.family: folder / f"without_{g.family}.json" for g in genomes}
-    missing = [family for family, path in paths.items() if not path.exists()]
-    with ProcessPoolExecutor(jobs) as pool:
-        others = ([g for g in genomes if g.family != family] for family in missing)
-        for family, fitted in zip(missing, pool.map(fit_ssa.fit, others), strict=True):
-            paths[family].write_bytes(fit_ssa.to_file(fitted))
-    contents = {family: json.loads(path.read_bytes()) for family, path in paths.items()}
-    return {family: ssa.Model.from_json(c["parameters"]) for family, c in contents.items()}
+def held_out_model(genomes: list[Genome], family: str, folder: Path) -> ssa.Model:
+    """Fitted without this family, unless the folder has it already."""
+    path = folder / f"without_{family}.json"
+    if not path.exists():
+        path.write_bytes(fit_ssa.to_file(fit_ssa.fit([g for g in genomes if g.family != family])))
+    return ssa.Model.from_json(json.loads(path.read_bytes())["parameters"])
 
 
 def row(name: str, pairs: Pairs, measures: Iterable[str] = MEASURES) -> list[object]:
@@ -186,7 +183,10 @@ def main() -> None:
     args = parser.parse_args()
     args.work.mkdir(exist_ok=True)
     genomes = read_genomes(args.data)
-    report_default(genomes, held_out_models(genomes, args.work, args.jobs), args.work)
+    families = sorted({genome.family for genome in genomes})
+    with ProcessPoolExecutor(args.jobs) as pool:
+        models = list(pool.map(partial(held_out_model, genomes, folder=args.work), families))
+    report_default(genomes, dict(zip(families, models, strict=True)), args.work)
     report_paper(genomes, args.data)
 
 

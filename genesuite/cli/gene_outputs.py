@@ -54,7 +54,7 @@ def only_needed(annotation: "Annotation", args: argparse.Namespace) -> "Annotati
     """Let go of posteriors that no output will show. They take most of a run's memory."""
     return replace(
         annotation,
-        coding=annotation.coding if args.bigwig else None,
+        coding=annotation.coding.rounded(3) if args.bigwig and annotation.coding else None,
         frames=annotation.frames if args.plot else {},
     )
 

@@ -2,8 +2,10 @@
 
 import argparse
 import difflib
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from genesuite.cli import gene_outputs, options, virus_options
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
 PROGRAM = "phylo-annotate"
 FEW_CHANGES = 0.05  # per site, on the whole tree
 MUCH_MISALIGNED = 0.3
+MOST_ROWS = 2000  # estimating a tree, and annotating every row, grow faster than the rows
+SLOW_CELLS = 2_000_000
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -63,6 +67,21 @@ def run(args: argparse.Namespace) -> str:
     targets = [a for a in inputs if not args.target or a.sequence.name in args.target]
     if args.method == "paper":
         virus_options.warn_of_paper_limits(targets)
+    drawn = virus_options.drawn(targets)
+
+    def announce(stage: str) -> None:
+        if alignment.cells.size > SLOW_CELLS and not args.quiet and sys.stderr.isatty():
+            print(f"{PROGRAM}: {stage}", file=sys.stderr)
+
+    def map_rows(annotate: Callable[[int], "Compared"], rows: Sequence[int]) -> list["Compared"]:
+        def lightened(row: int) -> "Compared":
+            found = annotate(row)
+            return replace(
+                found, annotation=virus_options.only_needed(found.annotation, args, drawn)
+            )
+
+        return map_in_order(lightened, rows, args, unit="row")
+
     outcome = phylo.annotate(
         alignment,
         tree,
@@ -71,9 +90,8 @@ def run(args: argparse.Namespace) -> str:
         table=args.genetic_code,
         known={a.sequence.name: a.genes for a in targets},
         model=model,
-        map_rows=lambda annotate, rows: map_in_order(
-            lambda row: _only_needed(annotate(row), args), rows, args, unit="row"
-        ),
+        map_rows=map_rows,
+        announce=announce,
     )
     _warn_of(outcome)
     lengths = "given" if tree and tree.has_lengths else "estimated"
@@ -89,7 +107,15 @@ def _read(args: argparse.Namespace) -> tuple["Alignment", "Tree | None", list["A
     from genesuite.io.text import label
 
     code = options.chosen_code(args.genetic_code)
-    alignment, source = read_alignment(args.alignment, args.circular), label(args.alignment)
+    source = label(args.alignment)
+    alignment = read_alignment(
+        args.alignment, args.circular, partial(virus_options.check_length, source)
+    )
+    if len(alignment) > MOST_ROWS and not (args.tree and args.target):
+        raise InputError(
+            f"{source}: {len(alignment):,} rows; over {MOST_ROWS:,} need both --tree (from "
+            "FastTree, for example) and --target. ssa-annotate takes any number, unaligned"
+        )
     for name in args.target or ():
         if name not in alignment.names:
             close = difflib.get_close_matches(name, alignment.names, 1)
@@ -101,10 +127,6 @@ def _read(args: argparse.Namespace) -> tuple["Alignment", "Tree | None", list["A
         warn(f"{label(args.tree)}: lacks branch lengths, so they are estimated from the alignment")
     # The file of known genes may have shown a row to be circular.
     return replace(alignment, sequences=tuple(a.sequence for a in inputs)), tree, inputs
-
-
-def _only_needed(row: "Compared", args: argparse.Namespace) -> "Compared":
-    return replace(row, annotation=gene_outputs.only_needed(row.annotation, args))
 
 
 def _warn_of(outcome: "Outcome") -> None:

@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING
 
 from genesuite.cli import gene_outputs, options, virus_options
 from genesuite.cli.running import map_in_order, run_command
+from genesuite.errors import InputError
 
 if TYPE_CHECKING:
     from genesuite.genes.gene import Annotation
 
 PROGRAM = "ssa-annotate"
+MOST_BASES, MOST_RECORDS = 500_000_000, 500_000
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -34,6 +36,7 @@ def run(args: argparse.Namespace) -> str:
         model = read_model(args.model, PROGRAM, ssa.model.FORMAT_VERSION, ssa.Model.from_json)
     if args.method == "paper":
         virus_options.warn_of_paper_limits(inputs)
+    drawn = virus_options.drawn(inputs)
 
     def annotate(given: "Annotation") -> "Annotation":
         found = ssa.annotate(
@@ -44,7 +47,7 @@ def run(args: argparse.Namespace) -> str:
             model=model,
             genes_only=not (args.candidates or args.regions or args.bigwig or args.plot),
         )
-        return gene_outputs.only_needed(found, args)
+        return virus_options.only_needed(found, args, drawn)
 
     found = map_in_order(annotate, inputs, args, unit="genome")
     virus_options.warn_of_unsettled(found)
@@ -64,9 +67,20 @@ def _read(args: argparse.Namespace) -> list["Annotation"]:
     from genesuite.io.sequences import read_sequences
     from genesuite.io.text import label
 
-    code = options.chosen_code(args.genetic_code)
-    sequences = read_sequences(args.genomes, args.circular)
-    return virus_options.with_known(args, sequences, code, label(args.genomes))
+    code, source = options.chosen_code(args.genetic_code), label(args.genomes)
+    names = set()
+
+    def check_size(name: str, size: int, total: int) -> None:
+        virus_options.check_length(source, name, size)
+        names.add(name)
+        if total > MOST_BASES or len(names) > MOST_RECORDS:
+            raise InputError(
+                f"{source}: over {MOST_BASES:,} bases or {MOST_RECORDS:,} records; assemble reads "
+                "first, or divide the genomes with genesuite split"
+            )
+
+    sequences = read_sequences(args.genomes, args.circular, check_size)
+    return virus_options.with_known(args, sequences, code, source)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,6 +1,7 @@
 """The options, checks and warnings that ssa-annotate and phylo-annotate share."""
 
 import argparse
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from genesuite.cli import gene_outputs, options
@@ -12,6 +13,9 @@ if TYPE_CHECKING:
     from genesuite.genes.sequence import Sequence
 
 UNUSUAL_LENGTH, MAX_LENGTH = 100_000, 1_000_000
+OTHER_TOOLS = (
+    "use markov-orf for a DNA virus, ecoli-hmm for a bacterium or evigan-combine for a eukaryote"
+)
 
 
 def add_options(parser: argparse.ArgumentParser, **own_outputs: str) -> None:
@@ -47,6 +51,13 @@ def used(args: argparse.Namespace) -> dict[str, object]:
     return chosen | {"known": bool(args.known), "model": "given" if args.model else "shipped"}
 
 
+def check_length(source: str, name: str, size: int) -> None:
+    if size > MAX_LENGTH:
+        raise InputError(
+            f"{source}: {name}: over {MAX_LENGTH:,} bases, so no RNA virus; {OTHER_TOOLS}"
+        )
+
+
 def with_known(
     args: argparse.Namespace, sequences: list["Sequence"], code: "GeneticCode", source: str
 ) -> list["Annotation"]:
@@ -54,16 +65,29 @@ def with_known(
     from genesuite.genes.gene import Annotation
     from genesuite.io.annotations import read_known
 
-    if too_long := [s.name for s in sequences if len(s) > MAX_LENGTH]:
-        raise InputError(
-            f"{source}: {some(too_long)}: over {MAX_LENGTH:,} bases, so no RNA virus; "
-            "use a gene finder for cells or DNA viruses"
-        )
     if long := [s.name for s in sequences if len(s) > UNUSUAL_LENGTH]:
-        warn(f"{source}: {some(long)}: longer than any RNA virus, so the calls may be poor")
+        warn(f"{source}: {some(long)}: longer than any RNA virus; {OTHER_TOOLS}")
     if args.known:
         return read_known(args.known, code, sequences)
     return [Annotation(sequence, code, ()) for sequence in sequences]
+
+
+def drawn(inputs: list["Annotation"]) -> set[str]:
+    """The sequences that the plot has room for."""
+    from genesuite.io.plot import MOST_SEQUENCES
+
+    return {a.sequence.name for a in inputs[:MOST_SEQUENCES]}
+
+
+def only_needed(found: "Annotation", args: argparse.Namespace, drawn: set[str]) -> "Annotation":
+    """Let go of all that no output will show."""
+    in_plot = args.plot and found.sequence.name in drawn
+    return replace(
+        gene_outputs.only_needed(found, args),
+        candidates=found.candidates if args.candidates else (),
+        regions=found.regions if args.regions or in_plot else (),
+        frames=found.frames if in_plot else {},
+    )
 
 
 def warn_of_unsettled(found: list["Annotation"]) -> None:

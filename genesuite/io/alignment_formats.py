@@ -25,7 +25,7 @@ def parse_rows(lines: list[str], source: str) -> Rows:
         return _blocks([line if line.strip(" \t*:.") else "" for line in body], source)
     if first.upper().startswith("#NEXUS"):
         return _nexus(lines, source)
-    if re.fullmatch(r"\d+\s+\d+(\s+[A-Za-z]+)*", first):
+    if re.fullmatch(r"\d{1,9}\s+\d{1,9}(\s+[A-Za-z]+)*", first):
         return _phylip([line.strip() for line in lines if line.strip()], source)
     if first.startswith("LOCUS"):
         raise InputError(

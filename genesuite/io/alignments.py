@@ -2,35 +2,45 @@
 
 import string
 from collections import Counter
+from collections.abc import Callable
 
 import numpy as np
 
 from genesuite.arrays import Bools, Ints
-from genesuite.errors import InputError
+from genesuite.errors import InputError, some, warn
 from genesuite.genes.alignment import GAP, Alignment
 from genesuite.genes.sequence import N, Sequence, runs, word_codes
 from genesuite.io.alignment_formats import parse_rows
 from genesuite.io.fasta import parse_fasta
 from genesuite.io.letters import clean_letters
 from genesuite.io.sequences import checked
-from genesuite.io.text import label, read_lines
+from genesuite.io.text import label, stream_blocks
 
 _LAYOUT = str.maketrans("", "", string.digits + string.whitespace + "\N{NO-BREAK SPACE}")
 _GAPS = str.maketrans(dict.fromkeys(".~?!", "-"))  # MACSE pads a frameshift with !
 _ADVICE = "align them first, with MAFFT for example"
 WORD, NEIGHBOURS = 13, 3
+MOST_CHARACTERS = 170_000_000  # 5,000 coronaviruses
+WHOLE = 0.9
 
 
-def read_alignment(path: str, circular: bool = False) -> Alignment:
-    """Read FASTA, Clustal, PHYLIP, Stockholm or NEXUS; `circular` marks every row as circular."""
+def read_alignment(
+    path: str, circular: bool = False, check_length: Callable[[str, int], None] | None = None
+) -> Alignment:
+    """Read FASTA, Clustal, PHYLIP, Stockholm or NEXUS.
+
+    `circular` marks every whole row as circular. `check_length` may refuse a row, given its id
+    and its bases, before any slow work.
+    """
     source = label(path)
-    parsed = parse_rows(read_lines(path), source)
+    parsed = parse_rows(_limited_lines(path), source)
     texts = _without_match_marks([text.translate(_LAYOUT).upper() for _, text in parsed])
-    texts = [text.translate(_GAPS) for text in texts]
-    sequences = [
-        _checked_letters(header, text, source)
-        for (header, _), text in zip(parsed, texts, strict=True)
-    ]
+    headers, texts = [header for header, _ in parsed], [text.translate(_GAPS) for text in texts]
+    del parsed
+    for header, text in zip(headers, texts, strict=True):
+        if check_length:
+            check_length(header.split()[0], len(text) - text.count("-"))
+    sequences = [_checked_letters(*row, source) for row in zip(headers, texts, strict=True)]
     kept = {sequence.name for sequence in checked(sequences, source)}
     rows = {
         sequence.name: text.replace("X", "N")
@@ -47,12 +57,46 @@ def read_alignment(path: str, circular: bool = False) -> Alignment:
             raise InputError(
                 f"{source}: row {name} has {len(text)} columns, but others have {usual}; {cure}"
             )
-    alignment = Alignment.of(rows, circular or {s.name for s in sequences if s.circular})
+    circles = {sequence.name for sequence in sequences if sequence.circular}
+    if circular:
+        circles |= _whole(rows)
+        if partial := [name for name in rows if name not in circles]:
+            warn(
+                f"{source}: {some(partial, 3)}: partial, so read as linear despite --circular; "
+                "put circular=true in the header of any that is a whole circle"
+            )
+    alignment = Alignment.of(rows, circles)
     if not has_gaps and (pair := _unaligned_pair(alignment)):
         raise InputError(
             f"{source}: rows {pair[0]} and {pair[1]} have one length but are not aligned; {_ADVICE}"
         )
     return alignment
+
+
+def _limited_lines(path: str) -> list[str]:
+    lines, size = [], 0
+    for block in stream_blocks(path):
+        if (size := size + len(block)) > MOST_CHARACTERS:
+            raise InputError(
+                f"{label(path)}: over {MOST_CHARACTERS:,} characters; keep a few hundred diverse "
+                "rows of a virus, or for a eukaryote use evigan-combine"
+            )
+        lines += block.split("\n")
+    return lines
+
+
+def _whole(rows: dict[str, str]) -> set[str]:
+    """The rows that are about as long as the longest, or reach about as far.
+
+    To join the ends of another would make up a gene across them.
+    """
+    sizes = {name: len(text) - text.count("-") for name, text in rows.items()}
+    longest, whole = max(sizes, key=sizes.__getitem__), set()
+    for name, text in rows.items():
+        spanned = rows[longest][len(text) - len(text.lstrip("-")) : len(text.rstrip("-"))]
+        if max(sizes[name], len(spanned) - spanned.count("-")) >= WHOLE * sizes[longest]:
+            whole.add(name)
+    return whole
 
 
 def _checked_letters(header: str, text: str, source: str) -> Sequence:

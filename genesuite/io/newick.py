@@ -58,7 +58,7 @@ def _parse(text: str, source: str) -> list[_Node]:
         if previous == ";":
             raise refuse("more follows the end of the tree; keep one tree in the file", at)
         if previous == ":":
-            if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", token):
+            if not re.fullmatch(r"[-+]?(\d{1,20}(\.\d*)?|\.\d+)([eE][-+]?\d{1,2})?", token):
                 raise refuse(f"{token[:20]!r} is no branch length; quote names that hold ':'", at)
             nodes[here].length = float(token)
         elif token == "(" and previous in ("(", ","):

@@ -157,3 +157,37 @@ def test_the_paper_method_reports_its_parameters(run, tmp_path):
     assert fitted["transition_rate"] > fitted["transversion_rate"]
     assert fitted["stop"] <= 0.1 < fitted["one_frame"] < 0.6
     assert f"one_frame {fitted['one_frame']:.3g}" in done.err
+
+
+def test_jobs_beyond_the_limits_are_refused_with_the_cure(run, tmp_path):
+    (tmp_path / "cells").write_text(f">a\n{'ACGT' * 300_000}\n>b\n{'ACGT' * 290_000}\n")
+    (tmp_path / "many").write_text("".join(f">r{n}\nAC-GT\n" for n in range(2001)))
+    for name, cure in ("cells", "ecoli-hmm for a bacterium"), ("many", "need both --tree"):
+        done = run("phylo_annotate", tmp_path / name, "--target", "r1")
+        assert (done.status, done.err.count("\n"), cure in done.err) == (1, 1, True)
+
+
+def test_a_terminal_is_told_of_each_stage(run, monkeypatch):
+    monkeypatch.setattr("genesuite.cli.phylo_annotate.SLOW_CELLS", 0)
+    assert "fitting the tree" not in run("phylo_annotate", INPUTS / "alignment/base.fa").err
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    assert "fitting the tree" in run("phylo_annotate", INPUTS / "alignment/base.fa").err
+
+
+def test_threads_change_no_byte(run, tmp_path):
+    def outputs(threads):
+        paths = {name: tmp_path / name for name in OUTPUTS if name != "plot"}
+        flags = [x for name, path in paths.items() for x in (f"--{name}", path)]
+        done = run("phylo_annotate", INPUTS / "alignment/base.fa", *flags, "--threads", threads)
+        assert done.status == 0
+        return {name: path.read_bytes() for name, path in paths.items()}
+
+    assert outputs(1) == outputs(2)
+
+
+def test_its_own_calls_come_back_as_known_genes(run, tmp_path):
+    options = ALIGNED, "--target", HIV.name
+    (tmp_path / "calls").write_text(first := run("phylo_annotate", *options).out)
+    again = run("phylo_annotate", *options, "--known", tmp_path / "calls").out
+    assert [row[:3] for row in gff_rows(again)] == [row[:3] for row in gff_rows(first)]
+    assert all("known" in row[6] for row in gff_rows(again))

@@ -179,7 +179,14 @@ def test_bad_options_exit_2(run, options):
 def test_a_cellular_genome_is_refused(run, tmp_path):
     (tmp_path / "x").write_text(">chr\n" + "ACGT" * 300_000)
     done = run("ssa_annotate", tmp_path / "x")
-    assert (done.status, "no RNA virus" in done.err) == (1, True)
+    assert (done.status, "evigan-combine for a eukaryote" in done.err) == (1, True)
+
+
+@pytest.mark.parametrize("limit", ["MOST_BASES", "MOST_RECORDS"])
+def test_too_much_input_is_refused(run, monkeypatch, limit):
+    monkeypatch.setattr(f"genesuite.cli.ssa_annotate.{limit}", 1)
+    done = run("ssa_annotate", INPUTS / "fasta/base.fa")
+    assert (done.status, "genesuite split" in done.err) == (1, True)
 
 
 def test_a_real_process_in_a_pipe_under_the_c_locale():

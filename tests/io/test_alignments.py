@@ -1,11 +1,14 @@
 """Reading alignments and trees."""
 
 import gzip
+import random
+import re
 
 import pytest
 from Bio import AlignIO, Phylo
 
 from genesuite.errors import InputError, InputWarning
+from genesuite.genes.alignment import GAP
 from genesuite.io.alignments import read_alignment
 from genesuite.io.newick import format_tree, read_tree
 from tests.evolving import HIV_ROWS
@@ -14,6 +17,7 @@ from tests.helpers import INPUTS, cases, fasta_records, random_sequence
 BASE_PATH = INPUTS / "alignment/base.fa"
 BASE, ROWS = read_alignment(str(BASE_PATH)), fasta_records(BASE_PATH.read_text())
 ABCD = list("abcd")
+ROUNDS = 200
 
 
 @pytest.fixture
@@ -163,3 +167,61 @@ def test_biopython_reads_the_smallest_trees(saved, text, total):
     written = Phylo.read(saved(format_tree(read_tree(saved(text), rows), rows)), "newick")
     assert sorted(tip.name for tip in written.get_terminals()) == rows
     assert written.total_branch_length() == total
+
+
+def test_circular_spares_partial_rows_but_not_short_or_turned_ones(saved):
+    ring = random_sequence(0, 400).letters
+    rows = {
+        "whole": ring + "-" * 100,
+        "turned": "-" * 100 + ring[100:] + ring[:100],
+        "deletion": ring[:100] + "-" * 100 + ring[200:] + "-" * 100,
+        "piece": "-" * 50 + ring[50:350] + "-" * 150,
+        "marked circular=true": ring[:200] + "-" * 300,
+    }
+    with pytest.warns(InputWarning, match="piece: partial, so read as linear"):
+        read = read_alignment(saved(rows), circular=True)
+    assert [s.name for s in read.sequences if not s.circular] == ["piece"]
+
+
+def test_a_huge_file_is_refused(monkeypatch):
+    monkeypatch.setattr("genesuite.io.alignments.MOST_CHARACTERS", 2000)
+    with pytest.raises(InputError, match="over 2,000 characters"):
+        read_alignment(str(BASE_PATH))
+
+
+def damaged(text, rng):
+    """With a few pieces cut, doubled or replaced, and perhaps the end missing."""
+    pieces = re.findall(r"\w{1,12}|\W", text)
+    odd = [*"()[]',:;>#-.? \t\n\0\ufeffé²", "", "//", "0", "-1", "1e999", "9" * 5000, "\n\n"]
+    for _ in range(rng.randint(1, 3)):
+        at = rng.randrange(rng.choice([12, len(pieces)])) % len(pieces)
+        span = slice(at, at + rng.choice([0, 1, 1, 20]))
+        pieces[span] = rng.choice([pieces[span] * 2, *([rng.choice(odd)] for _ in range(3))])
+    return "".join(pieces[: rng.randrange(len(pieces)) if rng.random() < 0.1 else None])
+
+
+@pytest.mark.filterwarnings("ignore::genesuite.errors.InputWarning")
+@pytest.mark.parametrize(
+    "kind", ["fasta", "clustal", "nexus", "stockholm", "phylip", "phylip-sequential", "newick"]
+)
+def test_damaged_files_are_read_whole_or_refused_in_one_line(saved, kind):
+    rng, written, refused = random.Random(kind), AlignIO.read(BASE_PATH, "fasta")[:, 100:230], []
+    for record in written:
+        record.annotations["molecule_type"] = "DNA"
+    is_tree = kind == "newick"
+    text = (INPUTS / "tree/support_values.nwk").read_text() if is_tree else format(written, kind)
+    for _ in range(ROUNDS):
+        path = saved(damaged(text, rng))
+        try:
+            read = read_tree(path, BASE.names) if is_tree else read_alignment(path)
+        except InputError as error:
+            refused.append(str(error))
+        else:
+            if is_tree:
+                assert sorted(read.order) == list(range(len(read)))
+                assert read.n_rows == len(BASE)
+                assert not ((read.length < 0) | (read.length == float("inf"))).any()
+            else:
+                assert list(map(len, read.sequences)) == (read.cells != GAP).sum(axis=1).tolist()
+    assert 0 < len(refused) < ROUNDS
+    assert all(line.startswith(path) and "\n" not in line for line in refused)

@@ -263,3 +263,28 @@ def test_sums_over_the_history_agree_with_plain_loops(circular):
         totals[at] += time * table[slots[at], word]
     model = Substitutions.fit(lineages, effects_of(STANDARD), slots)
     assert model.expected(table) == pytest.approx(totals)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_gene_across_a_long_gap_of_its_own_row_is_flagged(sign):
+    rows = family(HIV.letters[700:2400], [(106, 1603)], 0.05, 0, generations=2)
+    rows["root"] = rows["root"][:700] + "-" * 300 + rows["root"][1000:]
+    rows = {n: t if sign > 0 else reverse_complement(t) for n, t in rows.items()}
+    gapped, whole = phylo.annotate(Alignment.of(rows), targets=["root", "row0"]).rows
+    flags = [
+        {g.length: g.attributes.get("flag") for g in row.annotation.genes}
+        for row in (gapped, whole)
+    ]
+    assert (flags[0][1197], flags[1][1497]) == ("spans_long_gap", None)
+
+
+def test_the_posterior_of_a_spliced_gene_is_its_probability():
+    found = [
+        (gene.probability, row.annotation.frames[gene.left % 3 + 1].at(gene.left + 30))
+        for row in every_hiv_row()
+        for gene in row.annotation.genes
+        if gene.attributes.get("flag") == "inferred_intron"
+    ]
+    stated, shown = zip(*found, strict=True)
+    assert min(stated) < 0.97
+    assert shown == pytest.approx(stated)

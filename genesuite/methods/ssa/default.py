@@ -114,18 +114,24 @@ def decode(
         genes += [gene if sign > 0 else gene.mirrored(size) for gene in called]
         if not genes_only:
             candidates += [gene if sign > 0 else gene.mirrored(size) for gene in others]
-            posteriors[sign] = _by_step(lattice, posterior, given + called)
+            posteriors[sign] = _by_step(lattice, posterior, given, called)
     code, details = forward.code, {"gc_content": round(gc_content(forward), 3)}
     if genes_only:
         return Annotation(sequence, code, in_order(genes), details=details)
     return annotation_of(sequence, code, in_order(genes), in_order(candidates), posteriors, details)
 
 
-def _by_step(lattice: Lattice, posterior: Posterior, genes: list[Gene]) -> StrandPosterior:
-    """The posterior with known genes added, and the frames that the genes take."""
+def _by_step(
+    lattice: Lattice, posterior: Posterior, given: list[Gene], called: list[Gene]
+) -> StrandPosterior:
+    """The posterior with each given gene added at its probability, and the genes' own frames."""
     steps = np.flatnonzero(np.diff(lattice.bounds))
-    with_known = np.arange(8) | lattice.known[steps, None]
-    values = np.zeros((len(steps), 8))
-    np.add.at(values, (np.arange(len(steps))[:, None], with_known), posterior.states[steps])
-    size, begin = lattice.strand.size, lattice.bounds[steps]
-    return StrandPosterior(Track(np.append(begin, size), values), known_frames(genes, size)[begin])
+    size, begin, values = lattice.strand.size, lattice.bounds[steps], posterior.states[steps]
+    for gene in given:
+        frames = known_frames([gene], size)[begin]
+        within = np.flatnonzero(frames)
+        moved = values[within] * (1.0 if gene.probability is None else gene.probability)
+        values[within] -= moved
+        np.add.at(values, (within[:, None], np.arange(8) | frames[within, None]), moved)
+    states = known_frames(given + called, size)[begin]
+    return StrandPosterior(Track(np.append(begin, size), values), states)

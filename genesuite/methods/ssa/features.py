@@ -223,20 +223,19 @@ def _upstream_motif(strand: Strand, seeds: list[Seed], start: Ints) -> Floats:
         for at in (seed.start % strand.size + strand.turn.start for seed in seeds)
         for word in set(words[max(at - MOTIF_REACH, 0) : max(at - MOTIF + 1, 0)].tolist())
     )
-    strongest, start = np.zeros(len(start)), start % strand.size + strand.turn.start
-    for word, genes in seen.items():
+    common = [(word, genes) for word, genes in seen.items() if genes >= 3]
+    if not common:
+        return np.zeros(len(start))
+    everywhere, surprise = np.bincount(words[strand.turn], minlength=5**MOTIF), np.zeros(5**MOTIF)
+    for word, genes in common:
+        expected = (max(everywhere[word] - genes, 0) + 1) / strand.size * MOTIF_REACH * len(seeds)
         others = genes - 1  # the first sighting only names the word
-        if others < 2 or any(word // 5**place % 5 == N for place in range(MOTIF)):
-            continue
-        elsewhere = max(int(np.count_nonzero(words[strand.turn] == word)) - genes, 0)
-        expected = (elsewhere + 1) / strand.size * MOTIF_REACH * len(seeds)
-        if others > expected:
-            places = np.flatnonzero(words == word)
-            follows = places.searchsorted(start - MOTIF_REACH) < places.searchsorted(
-                start - MOTIF + 1
-            )
-            surprise = others * np.log(others / expected) - others + expected  # a Poisson log ratio
-            strongest = np.maximum(strongest, follows * min(surprise, 12) / 6)
+        if others > expected and all(word // 5**place % 5 != N for place in range(MOTIF)):
+            # The log ratio of two Poisson probabilities.
+            surprise[word] = others * np.log(others / expected) - others + expected
+    by_place = np.append(np.zeros(MOTIF_REACH), surprise.take(words))
+    before = np.arange(MOTIF_REACH - MOTIF + 1)[:, None] + (start % strand.size + strand.turn.start)
+    strongest: Floats = by_place.take(before).max(axis=0).clip(max=12) / 6
     return strongest
 
 

@@ -38,11 +38,13 @@ def annotate(
     known: Mapping[str, Iterable[Gene]] | None = None,
     model: Model | None = None,
     map_rows: Mapper = map,
+    announce: Callable[[str], None] = lambda stage: None,
 ) -> Outcome:
     """Find the genes of the target rows, or of all, each in its own ungapped coordinates.
 
     A missing tree, or missing branch lengths, are estimated. Known genes, by row name, are taken
-    as certain. A row's genes do not depend on which other rows are targets.
+    as certain. A row's genes do not depend on which other rows are targets. `announce` is told
+    of each stage that comes before the rows.
     """
     if method not in ("default", "paper"):
         raise ValueError(f"unknown method {method!r}")
@@ -52,10 +54,15 @@ def annotate(
         set(map(alignment.names.index, alignment.names if targets is None else targets))
     )
     code, fitted = genetic_code(table), model or shipped_model()
-    past = history.infer(alignment, phylogeny.estimate(alignment.cells, tree))
+    announce("fitting the tree")
+    estimated = phylogeny.estimate(alignment.cells, tree)
+    announce("tracing the changes on each branch")
+    past = history.infer(alignment, estimated)
+    announce("finding each row's starts, stops and splice sites")
     comparison, used = default.Comparison.of(past, code), past.phylogeny.tree
     report: dict[str, object] = {}
     if method == "paper":
+        announce("fitting the rates of change")
         fullest = int((alignment.cells < N).sum(axis=1).argmax())
         evolution = paper.fit(alignment, used, fullest, code)
         report = {name: round(value, 4) for name, value in asdict(evolution).items()}

@@ -16,11 +16,11 @@ from genesuite.methods.ssa.model import Model as SingleModel
 from genesuite.methods.ssa.phylo import features, splicing
 from genesuite.methods.ssa.phylo.evidence import CodonEvidence, weigh_codons
 from genesuite.methods.ssa.phylo.history import History
+from genesuite.methods.ssa.phylo.judging import judged_by_relatives
 from genesuite.methods.ssa.phylo.lineages import lineages_of
 from genesuite.methods.ssa.phylo.model import Model
 from genesuite.methods.ssa.phylo.relatives import Relatives, Signals, signals_of
 from genesuite.methods.ssa.phylo.selection import effects_of, slots_of
-from genesuite.methods.ssa.phylo.stops import with_stops_judged
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,6 +123,6 @@ def annotate(row: Row, known: tuple[Gene, ...], model: Model) -> Annotation:
     genes = (
         gene if sign > 0 else gene.mirrored(size)
         for sign, evidence in row.evidence.items()
-        for gene in with_stops_judged(along(found.genes, sign, size), evidence)
+        for gene in judged_by_relatives(along(found.genes, sign, size), evidence)
     )
     return replace(found, genes=in_order(genes))

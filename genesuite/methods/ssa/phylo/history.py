@@ -57,17 +57,18 @@ def infer(alignment: Alignment, phylogeny: Phylogeny) -> History:
     times, found = np.zeros(len(tree)), [np.zeros((4, 0), dtype=np.int64)]
     misaligned = np.zeros(cells.shape, dtype=bool)
     for above, node, _ in tree.branches():
-        ends = nodes[[above, node]][:, pattern]
+        ends = nodes[[above, node]].take(pattern, axis=1)
         at = np.flatnonzero(ends.min(axis=0) < N)
-        ends = ends[:, at]
+        ends = ends.take(at, axis=1)
         wrong = _misaligned(ends)
         for row in (n for n in (above, node) if n < len(cells)):
             misaligned[row, at[wrong]] = True
         at, (before, after) = _words(at, np.where(wrong, N, ends))
-        words[:, node, at] = before, after
+        words[0, node, at], words[1, node, at] = before, after
         changed = np.flatnonzero((before ^ after) & 0b110000)
         times[node] = len(changed) / max(len(at), 1)
-        found.append(np.array([at, np.full(len(at), node), before, after])[:, changed])
+        branch = np.full(len(changed), node)
+        found.append(np.array([at[changed], branch, before[changed], after[changed]]))
     misaligned &= cells < N
     share = misaligned.sum(axis=1) / (cells < N).sum(axis=1).clip(1)
     changes = Changes(*np.concatenate(found, axis=1))
@@ -89,10 +90,11 @@ def _misaligned(ends: Bases) -> Bools:
     differs = both & (ends[0] != ends[1])
     limit = min(HOPELESS, EXCESS + 1.5 * differs.sum() / max(both.sum(), 1))
     compared = window_sums(both, WINDOW // 2).clip(WINDOW // 2)
-    return window_sums(window_sums(differs, WINDOW // 2) > limit * compared, WINDOW // 3) > 0
+    wrong = window_sums(differs, WINDOW // 2) > limit * compared
+    return window_sums(wrong, WINDOW // 3) > 0 if wrong.any() else wrong
 
 
-def _words(at: Ints, ends: Bases) -> tuple[Ints, Ints]:
+def _words(at: Ints, ends: Bases) -> tuple[Ints, NDArray[np.uint16]]:
     """The columns with five known bases at both ends of a branch, and the word at each end."""
     size = max(len(at) - 4, 0)
     words, known = np.zeros((2, size), dtype=np.uint16), np.ones(size, dtype=bool)
@@ -100,7 +102,7 @@ def _words(at: Ints, ends: Bases) -> tuple[Ints, Ints]:
     for offset in range(5):
         words = 4 * words + ends[:, offset : offset + size]
         known &= both[offset : offset + size]
-    return at[2:-2][known], words[:, known].astype(np.int64)
+    return at[2:-2][known], words.compress(known, axis=1)
 
 
 def _chances(words: NDArray[np.uint16], times: Floats) -> Chances:

@@ -36,10 +36,7 @@ class SilentChanges:
 def silent_changes(found: Annotation, lineages: Lineages) -> SilentChanges:
     """`lineages` are those of the forward strand."""
     size, at = lineages.size, lineages.changes.at
-    slots = np.zeros(size, dtype=np.int64)
-    for gene in sorted(found.genes, key=lambda gene: gene.length):
-        positions = gene.positions(size)
-        slots[positions] = 1 << np.arange(len(positions)) % 3 + 3 * (gene.strand < 0)
+    slots = _slots_of_longest(found.genes, size)
     model = Substitutions.fit(lineages, effects_of(found.code), slots)
     seen = np.bincount(at, slots[at] & model.altered_slots() == 0, size).astype(float)
     expected = model.expected(model.rates(model.kinds)[1].sum(axis=2))
@@ -48,23 +45,29 @@ def silent_changes(found: Annotation, lineages: Lineages) -> SilentChanges:
     return SilentChanges(seen, expected * (seen[usual].sum() + 1) / (expected[usual].sum() + 1))
 
 
+def _slots_of_longest(genes: tuple[Gene, ...], size: int) -> Ints:
+    """For each base, its slot in the longest gene over it."""
+    slots = np.zeros(size, dtype=np.int64)
+    for gene in sorted(genes, key=lambda gene: gene.length):
+        positions = gene.positions(size)
+        slots[positions] = 1 << np.arange(len(positions)) % 3 + 3 * (gene.strand < 0)
+    return slots
+
+
 def overlaps_of(
     found: Annotation, silent: SilentChanges, relatives: dict[int, Relatives]
 ) -> tuple[Overlap, ...]:
     """The genes and candidates of which longer genes cover half or more, the likeliest first."""
     size, named = len(found.sequence), list(found.named_genes())
-    host = np.full(size, -1)
+    host, host_slots = np.full(size, -1), _slots_of_longest(found.genes, size)
     for index in sorted(range(len(named)), key=lambda index: named[index][1].length):
         host[named[index][1].positions(size)] = index
     lengths = np.array([gene.length for _, gene in named] + [0])
-    slots = {index: slots_of([gene], 1, size) for index, (_, gene) in enumerate(named)}
     overlaps = []
     for name, gene in [*named, *((None, gene) for gene in found.candidates)]:
         own = own_codons(gene, size)
         place = np.arange(len(own)) % 3 + 3 * (gene.strand < 0)
-        covered = lengths[host[own]] > len(own)
-        for index in np.unique(host[own][covered]).tolist():
-            covered &= (host[own] != index) | (slots[index][own] >> place & 1 == 0)
+        covered = (lengths[host[own]] > len(own)) & (host_slots[own] >> place & 1 == 0)
         if "known" in gene.attributes or 2 * covered.sum() < max(len(own), 1):
             continue
         along = own if gene.strand > 0 else size - 1 - own

@@ -21,14 +21,13 @@ from genesuite.genes.genetic_code import GeneticCode
 from genesuite.genes.sequence import N, word_codes
 from genesuite.genes.tree import Tree
 from genesuite.methods.ssa.paper import Problem
-from genesuite.methods.ssa.phylo.phylogeny import patterns
+from genesuite.methods.ssa.phylo.phylogeny import patterns, sampling_step
 from genesuite.methods.ssa.phylo.pruning import kimura, log_likelihoods
 from genesuite.methods.ssa.phylo.selection import DIGITS, MIDDLE, effects_of
 
 # A kind of site: in how many frames its transition changes the amino acid (two stands for three
 # as well) and whether it loses a stop codon; then the same for its transversions.
 KINDS = np.array(list(itertools.product(range(3), range(2), repeat=2))).reshape(-1, 2, 2)
-FITTED_CELLS = 3_000_000  # sites times nodes; a larger alignment is fitted on a sample of sites
 LOWEST, HIGHEST = np.log(1e-3), np.log([100.0, 100.0, 1.0, 1.0, 0.1])  # the last is stringent
 FAINTEST = -100.0  # the log weight of a state beside the best; none may become impossible
 
@@ -121,8 +120,7 @@ def fit(alignment: Alignment, tree: Tree, row: int, code: GeneticCode) -> Evolut
     """
     sites = Sites.of(alignment, tree, row, code)
     problem = Problem.of(alignment.sequences[row], code, ())
-    stride = -(-len(sites.pair) * len(tree) // FITTED_CELLS)
-    stride += stride % 3 == 0  # so as to meet every codon position
+    stride = sampling_step(len(sites.pair) * len(tree))
     posterior = problem.posterior(problem.train().parameters)[::stride]
     weights = np.bincount(sites.pair[::stride].ravel(), posterior.ravel(), len(sites.kind))
     return most_likely(sites, weights.astype(float))

@@ -12,6 +12,7 @@ from genesuite.methods.ssa.phylo.pruning import kimura, reconstruct
 LONGEST = 2.0  # changes per site; longer branches all look alike
 MOST_ROUNDS, TOLERANCE = 12, 0.003
 BLOCK = 4096
+FITTED_CELLS = 3_000_000  # sites times nodes; enough to fit a few parameters
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,12 +33,20 @@ def patterns(cells: Bases) -> tuple[Bases, Ints]:
     return columns[first], pattern
 
 
+def sampling_step(n_cells: int) -> int:
+    """From one site to the next of a sample that is large enough and meets every codon position."""
+    step = -(-n_cells // FITTED_CELLS)
+    return step + (step % 3 == 0)
+
+
 def estimate(cells: Bases, given: Tree | None) -> Phylogeny:
     """Fill in what the given tree lacks.
 
     Given lengths keep their proportions, but are scaled to the fitted total: they may be in
     years, or in changes per genome.
     """
+    if given and given.has_lengths:
+        cells = cells[:, :: sampling_step(cells.shape[1] * len(given))]
     columns, pattern = patterns(cells)
     repeats = np.bincount(pattern).astype(float)
     if given is None:

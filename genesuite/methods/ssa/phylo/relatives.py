@@ -26,26 +26,25 @@ class Signals:
 
     found: Bases  # the bits above
     splice_sites: NDArray[np.float16]  # [column, row, DONOR or ACCEPTOR], in bits
-    before: NDArray[np.int32]  # the row's bases before the column
+    before: Bases  # the row's bases before the column, modulo 3
     trusted: Bools
     sizes: Ints  # [row]
 
 
 def signals_of(history: History, sign: int, code: GeneticCode) -> Signals:
     alignment = history.alignment
-    has_base = (alignment.cells != GAP)[:, ::sign]
-    before = np.cumsum(has_base, axis=1, dtype=np.int32) - has_base
-    found = np.zeros(has_base.shape[::-1], dtype=np.uint8)
+    found, before = np.zeros((2, *alignment.cells.T.shape), dtype=np.uint8)
     splice_sites = np.zeros((*found.shape, 2), dtype=np.float16)
     for row, sequence in enumerate(alignment.sequences):
-        strand, at = Strand(sequence, sign, code), before[row].clip(max=len(sequence) - 1)
+        has_base = alignment.cells[row, ::sign] != GAP
+        strand, at = Strand(sequence, sign, code), has_base.cumsum() - has_base
         bits = START * (strand.codons == ATG) + STOP * strand.is_stop
         bits += NEAR_STOP * _near(strand.is_stop)
         bits[slippery_sites(strand)] |= SLIPPERY
-        found[:, row] = bits[strand.turn][at]
-        splice_sites[:, row] = _splice_sites(strand)[strand.turn][at]
-    trusted = history.trusted[:, ::sign].T.copy()
-    return Signals(found, splice_sites, before.T.copy(), trusted, has_base.sum(axis=1))
+        found[:, row], before[:, row] = bits[strand.turn].take(at, mode="clip"), at % 3
+        splice_sites[:, row] = _splice_sites(strand)[strand.turn].take(at, axis=0, mode="clip")
+    sizes = np.array([len(sequence) for sequence in alignment.sequences])
+    return Signals(found, splice_sites, before, history.trusted[:, ::sign].T.copy(), sizes)
 
 
 def _near(found: Bools) -> Bools:
@@ -54,12 +53,12 @@ def _near(found: Bools) -> Bools:
     return near
 
 
-def _splice_sites(strand: Strand) -> Floats:
-    pairs, bits = strand.codons // 5, np.full((len(strand.bases) + 2, 2), NO_SITE)
+def _splice_sites(strand: Strand) -> NDArray[np.float16]:
+    pairs, bits = strand.codons // 5, np.full((len(strand.bases) + 2, 2), np.float16(NO_SITE))
     donors, acceptors = np.flatnonzero(pairs == 5 * G + T), np.flatnonzero(pairs == 5 * A + G) + 2
-    bits[donors, DONOR] = donor_strength(strand, donors)
-    bits[acceptors, ACCEPTOR] = acceptor_strength(strand, acceptors)
-    return bits.clip(NO_SITE)
+    bits[donors, DONOR] = donor_strength(strand, donors).clip(NO_SITE)
+    bits[acceptors, ACCEPTOR] = acceptor_strength(strand, acceptors).clip(NO_SITE)
+    return bits
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +107,7 @@ class Relatives:
     def shifted(self, first: Ints, last: Ints) -> Bools:
         """[pair, row]: whether insertions and deletions between two bases break the frame."""
         before, size = self.signals.before, len(self.columns)
-        span = before[self._at(last)] - before[self._at(first)] - (last - first)[:, None]
+        span = (first - last)[:, None] + before[self._at(last)] - before[self._at(first)]
         span += np.outer(last // size - first // size, self.signals.sizes)
         broken: Bools = span % 3 > 0
         return broken & self.witnesses(first) & self.witnesses(last)

@@ -1,6 +1,5 @@
-"""What the relatives say about a gene's stop codon: that it is read through, or is this row's own.
-
-In one sequence, read-through and a nonsense mutation look the same.
+"""What the relatives say about a called gene: that its stop is read through or is this row's own,
+or that a piece of it is missing. One sequence shows none of that.
 """
 
 from dataclasses import replace
@@ -13,10 +12,10 @@ from genesuite.methods.ssa.phylo.features import TELLING
 from genesuite.methods.ssa.phylo.relatives import NEAR_STOP, STOP
 
 MOST_LACKING = 0.2  # of the relatives may lack a stop that is read through
-LIKELY, EARLY = 0.5, 90
+LIKELY, EARLY, LONG_GAP = 0.5, 90, 200
 
 
-def with_stops_judged(genes: list[Gene], evidence: CodonEvidence) -> list[Gene]:
+def judged_by_relatives(genes: list[Gene], evidence: CodonEvidence) -> list[Gene]:
     """Genes along the evidence's strand. An extension becomes the whole read-through protein."""
     size = evidence.lineages.size
     hosts = {gene.right % size: gene for gene in genes if _is_read_through(gene, evidence)}
@@ -27,6 +26,8 @@ def with_stops_judged(genes: list[Gene], evidence: CodonEvidence) -> list[Gene]:
             gene = _joined(host, gene, size)
         if "known" not in gene.attributes and _stops_early(gene, evidence):
             gene = _flagged(gene, "stop_not_in_relatives")
+        if "known" not in gene.attributes and _spans_long_gap(gene, evidence):
+            gene = _flagged(gene, "spans_long_gap")
         judged.append(gene)
     return judged
 
@@ -63,6 +64,22 @@ def _stops_early(gene: Gene, evidence: CodonEvidence) -> bool:
     present = relatives.witnesses(beyond).all(axis=0)
     stopping = relatives.have(NEAR_STOP, beyond[:1])[0] | relatives.have(STOP, beyond).any(axis=0)
     return bool(present.sum() >= 2 and stopping[present].mean() <= 0.1)
+
+
+def _spans_long_gap(gene: Gene, evidence: CodonEvidence) -> bool:
+    """Whether most relatives have a long stretch within the gene that this row lacks.
+
+    That may be a deletion, or bases that were never read and so hide stops and frames.
+    """
+    relatives = evidence.relatives
+    for start, end in gene.parts:
+        columns = relatives.columns.take(np.arange(start, end), mode="wrap")
+        for at in np.flatnonzero(np.diff(columns) > LONG_GAP):
+            there = relatives.signals.trusted[columns[at] : columns[at + 1] + 1]
+            others = there.any(axis=0) & (np.arange(there.shape[1]) != relatives.row)
+            if 2 * (there.sum(axis=0) > LONG_GAP).sum() > others.sum():
+                return True
+    return False
 
 
 def _flagged(gene: Gene, flag: str) -> Gene:
