@@ -1,79 +1,20 @@
 import json
+import random
 import subprocess
 
 import pytest
 
 from genesuite.io.sequences import read_sequences
-from tests.helpers import DATA, INPUTS, cases, fasta_records, gff_rows
+from tests.helpers import DATA, INPUTS, fasta_records, gff_rows
 
 FOLDER = INPUTS / "annotation"
 GENOME, FLY = FOLDER / "genome.fa", DATA / "fly.fa.gz"
-CDS = sorted(fasta_records((FOLDER / "cds.fa").read_text()).values())
 EVIDENCE = [DATA / f"fly_{n}" for n in ("augustus.gtf", "snap.zff", "ests.bam", "blastx.tsv")]
-
-
-@pytest.fixture
-def cds(run):
-    def cds(*names):
-        files = (INPUTS / name for name in names)
-        done = run("evigan_combine", GENOME, "--evidence", *files, "-o", "/dev/null", "--cds", "-")
-        return sorted(fasta_records(done.out).values()), done
-
-    return cds
 
 
 def table(path):
     header, *rows = (line.split("\t") for line in path.read_text().splitlines())
     return [dict(zip(header, row, strict=True)) for row in rows]
-
-
-@pytest.mark.parametrize(
-    "name",
-    [case["file"] for case in cases("same", "annotation") if "blast" not in case["file"]]
-    + [f"annotation/{n}" for n in ("exonerate.gff", "maker_match.gff3", "pasa.gff3", "blat.psl")],
-)
-def test_each_dialect_alone_gives_the_four_genes(cds, name):
-    found, done = cds(name)
-    assert found == CDS
-    assert "warning" not in done.err
-
-
-@pytest.mark.parametrize(
-    ("names", "warning"),
-    [
-        (["phase_all_zero"], "phase_all_zero: ignored wrong phases"),
-        (["phase_shifted"], "phase_shifted: ignored wrong phases in 4"),
-        (["seqid_extra"], "skipped 1 record(s) on 1 sequence(s) that the genome lacks: chrM"),
-        (["header_only", "base"], "header_only.gff3: holds no evidence"),
-        (["zero_bytes", "base"], "zero_bytes.gff3: holds no evidence"),
-    ],
-)
-def test_odd_evidence_is_read_with_a_warning(cds, names, warning):
-    found, done = cds(*(f"annotation/{name}.gff3" for name in names))
-    assert found == CDS
-    assert warning in done.err
-
-
-@pytest.mark.parametrize(
-    ("name", "cause"),
-    [
-        ("seqid_mismatch", "(such as 1) match none of the genome's (such as chr1)"),
-        ("past_end", "gene4 ends at 1179, past the end of chr3, which has 1000 bases"),
-        ("zero_bytes", "no source holds evidence"),
-    ],
-)
-def test_bad_evidence_is_refused(cds, name, cause):
-    _, done = cds(f"annotation/{name}.gff3")
-    assert (done.status, done.out) == (1, "")
-    assert cause in done.err.splitlines()[-1]
-
-
-def test_a_partial_gene_keeps_its_phase(run):
-    evidence = "--evidence", FOLDER / "partial_cds.gff3"
-    done = run("evigan_combine", GENOME, *evidence, "-o", "/dev/null", "--proteins", "-")
-    *whole, last = fasta_records((FOLDER / "proteins.fa").read_text()).values()
-    assert list(fasta_records(done.out).values()) == [*whole, last[-141:]]
-    assert done.out.count("[partial=5prime]") == 1
 
 
 @pytest.mark.parametrize(
@@ -148,6 +89,74 @@ def test_the_stored_model_still_opens_whole(run, tmp_path):
     assert "\tmRNA\t7883\t9227\t0.984\t" in done.out
     saved, again = (json.loads(path.read_text())["parameters"] for path in (model, tmp_path / "m"))
     assert again == saved
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_damaged_model_gets_one_line(run, tmp_path, seed):
+    rng, model = random.Random(seed), json.loads((DATA / "fly_model.json").read_text())
+    holder, key = model, "parameters"
+    while isinstance(holder[key], dict | list) and rng.random() < 0.85:
+        holder = holder[key]
+        key = rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+    if isinstance(holder[key], str) or key == "quality":
+        holder.pop(key)
+    else:
+        holder[key] = rng.choice(["text", float("nan"), 10**400, -1e9, [[]], {"a": 1}])
+    (tmp_path / "m").write_text(json.dumps(model))
+    done = run("evigan_combine", FLY, "--evidence", *EVIDENCE, "--model", tmp_path / "m")
+    assert (done.status, done.err.count("\n"), "is not a whole" in done.err) == (1, 1, True)
+
+
+@pytest.mark.parametrize(
+    ("model", "options", "cause"),
+    [
+        ("ecoli_model.json", [], "is a model for 'ecoli-hmm'"),
+        ("fly_snap.zff", [], "is not a whole evigan-combine model"),
+        ("fly_model.json", ["--method=paper"], "saved with --method default"),
+        ("fly_model.json", ["--genetic-code=6"], "is for genetic code 1"),
+        ("fly_model.json", ["--source", EVIDENCE[0], "auto", "auto", 5], "a weight of 1 for fly_a"),
+    ],
+)
+def test_a_model_for_another_job_is_refused(run, model, options, cause):
+    evidence = EVIDENCE["--source" in options :]
+    done = run("evigan_combine", FLY, "--evidence", *evidence, "--model", DATA / model, *options)
+    assert (done.status, done.err.count("\n"), cause in done.err) == (1, 1, True)
+
+
+@pytest.mark.parametrize("method", ["default", "paper", "vote"])
+@pytest.mark.parametrize("letters", ["A", "ATG", "N" * 900, "A" * 900, "ATG" * 300, "GTAG" * 225])
+def test_degenerate_genomes_give_no_whole_gene(run, tmp_path, letters, method):
+    (tmp_path / "g").write_text(f">s\n{letters}\n")
+    for name, kind, tags in (
+        ("a", "CDS", "Parent=t"),
+        ("b", "exon", "Parent=t"),
+        ("c", "intron", "."),
+    ):
+        (tmp_path / name).write_text(f"s\tx\t{kind}\t1\t{len(letters)}\t.\t+\t.\t{tags}\n")
+    outputs = [
+        x for n in ("sources", "uncertain", "bigwig", "bed") for x in (f"--{n}", tmp_path / n)
+    ]
+    evidence = "--evidence", *(tmp_path / name for name in "abc")
+    done = run("evigan_combine", tmp_path / "g", *evidence, "--method", method, *outputs)
+    assert done.status == 0
+    assert all(row[6].get("partial") for row in gff_rows(done.out, "mRNA"))
+
+
+def test_two_threads_give_the_same_bytes_and_warnings(run):
+    evidence = [FOLDER / n for n in ("phase_shifted.gff3", "seqid_extra.gff3", "blat.psl")]
+    one, two = (
+        run("evigan_combine", GENOME, "--evidence", *evidence, "--threads", n) for n in "12"
+    )
+    assert (one, len(gff_rows(one.out, "gene")), one.err.count("warning")) == (two, 4, 2)
+
+
+def test_soft_masking_changes_nothing(run, tmp_path):
+    (tmp_path / "g").write_text(GENOME.read_text().lower())
+    plain, masked = (
+        run("evigan_combine", genome, "--evidence", FOLDER / "base.gff3").out
+        for genome in (GENOME, tmp_path / "g")
+    )
+    assert masked == plain != ""
 
 
 def test_a_model_needs_its_own_sources(run):

@@ -150,8 +150,19 @@ def test_joined_runs_may_repeat_an_id_on_one_sequence(text):
 def test_the_user_may_name_a_source_and_state_its_kind():
     [found] = read(FOLDER / "base.gff3", name="mine", kind="protein", weight=3)
     assert (found.name, found.kind, found.weight) == ("mine", "protein", 3)
-    twice = read_evidence([EvidenceFile(str(FOLDER / "base.gff3"))] * 2, GENOME)
-    assert [source.name for source in twice] == ["base", "base_2"]
+    files = [EvidenceFile(str(FOLDER / "base.gff3"), name) for name in (None, None, "base_2")]
+    assert [s.name for s in read_evidence(files, GENOME)] == ["base", "base_2", "base_2_2"]
+
+
+def test_loose_introns_beside_genes_are_a_source_of_their_own(text):
+    genes, introns = text(BASE + rows("test", "intron 379 426 7 + . ."))
+    assert (len(genes), introns.signals) == (4, {"chr1": [Signal("intron", 1, 378, 426, 7)]})
+
+
+def test_the_gaps_between_blast_hits_in_gff_are_no_introns(text):
+    parts = "match_part 118 390 1 + . Parent=m", "match_part 420 563 1 + . Parent=m"
+    [found] = text(rows("blastx", "protein_match 118 563 1 + . ID=m", *parts))
+    assert chains(found) == [("chr1", 1, ((117, 390),)), ("chr1", 1, ((419, 563),))]
 
 
 @pytest.mark.parametrize(
@@ -160,11 +171,13 @@ def test_the_user_may_name_a_source_and_state_its_kind():
         (">p\nMKV\n", "holds sequences, not their places"),
         ("hello world\n", "line 1: 'hello world' is in no known format"),
         ("r\t99\t0\t99\t+\tchr1\t4500\t0\t99\t99\t99\t60\n", "is PAF"),
+        ("r\t0\tchr1\t369\t60\t10M\t*\t0\t0\t*\t*\n", "is SAM without its header"),
+        ("chr1\t0\t90\tg\t0\t+\t0\t90\t0\t2\t20,10\t0,68\n", "line 1: is not a whole BED row"),
         ((FOLDER / "blat.psl").read_text()[:-12], "line 9: is not a whole PSL row"),
         (">chr1\nEinit\t118\t378\tg\nExon\t427\n", "line 3: is not a whole ZFF row"),
         (BASE[:-40], "9 tab-separated columns"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_bad_evidence_names_the_cause(text, content, cause):
     with pytest.raises(InputError, match=f"in.dat.*{cause}"):

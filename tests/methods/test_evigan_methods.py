@@ -261,6 +261,13 @@ def test_one_changed_sequence_is_named_among_good_ones():
         evigan.annotate([GENOME, small.reverse_complement()], [source])
 
 
+def test_a_base_inserted_late_in_a_sequence_is_found():
+    at = TRUE[-12].blocks[0][0] - 100
+    polished = replace(GENOME, letters=GENOME.letters[:at] + "A" + GENOME.letters[at:])
+    with pytest.raises(InputError, match=f"a, b: from about chr:{at + 101} on"):
+        combine([sim.source(name, TRUE) for name in "ab"], polished)
+
+
 def test_a_few_misfits_give_no_gene_and_a_warning():
     with pytest.warns(InputWarning) as caught:
         assert sim.called(combine([sim.source("few", TRUE[:8])], SHIFTED)) == []
@@ -268,7 +275,7 @@ def test_a_few_misfits_give_no_gene_and_a_warning():
 
 
 def test_genes_are_not_carried_past_the_stop_of_another_genetic_code():
-    with pytest.raises(InputError, match="genetic code 6"):
+    with pytest.raises(InputError, match="60 of 60 genes .* no stop in genetic code 6"):
         combine([sim.source("a", TRUE)], table=6)
 
 

@@ -148,11 +148,7 @@ def _combine(
 def _checked(
     region: Region, names: list[str], kinds: list[str], table: int, method: str
 ) -> Checked:
-    """Gene finders are judged in each region, as only a part of an assembly may have changed."""
     shown = region if method == "default" else single_models(region)
     checked = check(shown, kinds, genetic_code(table))
-    place = f" in {region.sequence.name}:{region.start + 1}-{region.end}"
-    for name, kind, counts in zip(names, kinds, checked.counts, strict=True):
-        if kind == PREDICTION:
-            misfits.judge(name, kind, counts, table, place)
+    misfits.judge_region(checked, names, kinds, table)
     return checked

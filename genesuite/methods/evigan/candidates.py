@@ -18,6 +18,7 @@ from genesuite.methods.evigan.side import Transcript
 PATHS = 20  # for each locus
 # These only steer the search; every transcript found is then scored as a whole.
 UNCLAIMED, LONE_SITE, PER_BASE = -1.0, -3.0, 0.005
+GRID = 2.0**16  # sums are exact on it, so that rounding errors break no ties
 
 
 def mixed(pool: Pool, ratings: Ratings, weights: Mapping[str, float]) -> list[Transcript]:
@@ -29,6 +30,7 @@ def mixed(pool: Pool, ratings: Ratings, weights: Mapping[str, float]) -> list[Tr
     graph, codes = nw.network(side.stop_words).graph, np.arange(len(boundaries), dtype="u4")
     scores = nw.move_scores(side, proposed, boundaries)
     scores += _segment_scores(pool, ratings, boundaries)[:, graph.target]
+    scores = np.round(scores * GRID) / GRID
     path = hmm.viterbi(graph, scores, codes).edges
     outside = hmm.posteriors(graph, np.exp(scores.clip(max=100)), codes)[:, nw.INTERGENIC]
     found = set()

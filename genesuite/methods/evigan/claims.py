@@ -52,11 +52,12 @@ class Checked:
     sides: tuple[Side, Side]
     claims: tuple[list[Claims], list[Claims]]
     counts: list[Counter[str]]
+    predicted: list[tuple[Part, bool]]  # the span of each prediction, and whether it is a misfit
 
 
 def check(region: Region, kinds: list[str], code: GeneticCode) -> Checked:
     sides = Side(region, 1, code), Side(region, -1, code)
-    checked = Checked(sides, ([], []), [])
+    checked = Checked(sides, ([], []), [], [])
     memories = [_Memory(side) for side in sides]
     for kind, chains, signals in zip(kinds, region.chains, region.signals, strict=True):
         readers = [_Reader(memory, kind) for memory in memories]
@@ -66,7 +67,9 @@ def check(region: Region, kinds: list[str], code: GeneticCode) -> Checked:
         ).items():
             chain = Chain(strand, blocks, phases, "", depth * copies, fragment)
             own = [reader.add_chain(chain) for reader in _readers(chain, readers, kind)]
-            fates[min(own, key=len)] += copies
+            fates[fate := min(own, key=len)] += copies
+            if kind == ev.PREDICTION:
+                checked.predicted.append(((blocks[0][0], blocks[-1][1]), "misfit" in fate))
         for signal in signals:
             used = [r.add_signal(signal) for r in readers if _fits(signal, r.side)]
             fates[FITS if any(used) else (*MISFIT, "rejected")] += 1
@@ -92,6 +95,13 @@ def _readers(chain: Chain, readers: list["_Reader"], kind: str) -> list["_Reader
         if plus != minus:
             return [readers[minus > plus]]
     return [reader for reader in readers if chain.strand in (0, reader.side.sign)]
+
+
+def _ends_at_standard_stop(side: Side, read: Transcript) -> bool:
+    end = read.cuts[-1]
+    codons = side.letters[end - 3 : end], side.letters[end : end + 3]
+    in_frame = read.open_end and (read.length - read.phase) % 3 == 0
+    return in_frame and not {"TAA", "TAG", "TGA"}.isdisjoint(codons)
 
 
 class _Memory:
@@ -140,8 +150,13 @@ class _Reader:
         stated = chain.phases[:: side.sign][0] if chain.phases else ev.UNKNOWN
         if self.kind == ev.PREDICTION:
             read = self.memory.reading(cuts, stated, chain.fragment)
-            if read is None or self._is_foreign(read, introns):
+            if read is None:
                 return *MISFIT, "rejected"
+            if (read.open_start or read.open_end) and not self.memory.is_valid(read):
+                if _ends_at_standard_stop(side, read):
+                    return *MISFIT, "rejected", "other_code"
+                if introns and not any(side.is_intron(*intron) for intron in introns):
+                    return *MISFIT, "rejected"  # its frame is open by chance
             for intron in introns:
                 self.claims.signals[ev.INTRON][intron] += chain.depth
             loose = read.open_start and read.open_end and not self.memory.is_valid(read)
@@ -153,7 +168,11 @@ class _Reader:
         real = sum([self._add_intron(*intron, chain.depth) for intron in introns])
         spliced, fit = real == len(introns), (FITS if real else MISFIT) if introns else UNTESTED
         if self.kind == ev.PROTEIN and spliced:
-            if read := self.memory.reading(cuts, stated, chain.fragment):
+            read = self.memory.reading(cuts, stated, chain.fragment)
+            # An aligner knows its frame, so only a whole gene overrules it.
+            if read and (
+                stated in (ev.UNKNOWN, read.phase) or not (read.open_start or read.open_end)
+            ):
                 return FITS + self._add_read(read, chain)
             fate = *(fit or MISFIT), "repaired"
         else:
@@ -163,15 +182,6 @@ class _Reader:
         self.claims.blocks += [(start, end, ev.UNKNOWN) for start, end in exons]
         self.claims.spans.append((cuts[0], cuts[-1]))
         return fate
-
-    def _is_foreign(self, read: Transcript, introns: list[Part]) -> bool:
-        """Whether a partial prediction is open by chance, or was made with another genetic code."""
-        if not (read.open_start or read.open_end) or self.memory.is_valid(read):
-            return False
-        last = self.side.letters[read.cuts[-1] - 3 : read.cuts[-1]]
-        if read.open_end and (read.length - read.phase) % 3 == 0 and last in ("TAA", "TAG", "TGA"):
-            return True
-        return bool(introns) and not any(self.side.is_intron(*intron) for intron in introns)
 
     def _add_read(self, read: Transcript, chain: Chain) -> Fate:
         """Add a chain whose frame is known, and tell if its phases were wrong."""

@@ -6,17 +6,48 @@ all fit its own assembly. Many of an aligner's may not, but by chance only a few
 
 from collections import Counter
 
-from genesuite.errors import InputError, warn
+import numpy as np
+
+from genesuite.errors import InputError, some, warn
 from genesuite.genes.evidence import PREDICTION
+from genesuite.methods.evigan.claims import Checked
 
 ENOUGH = 10  # records, to refuse a source
 
 
 def judge(name: str, kind: str, counts: Counter[str], table: int, place: str = "") -> None:
     """Refuse a source if too few of its records fit, in the genome or at one place in it."""
-    limit = 0.5 if kind == PREDICTION else 0.85
+    limit = 0.5 if kind == PREDICTION else 0.75
+    if counts["other_code"] >= max(ENOUGH, 0.05 * counts["tested"]):
+        raise InputError(
+            f"{name}: {counts['other_code']} of {counts['tested']} genes{place} end at a codon "
+            f"that is no stop in genetic code {table}; give the code that they were predicted with"
+        )
     if counts["misfit"] >= ENOUGH and counts["misfit"] > limit * counts["tested"]:
         raise InputError(f"{_fault(name, counts, table, place)}, or leave this source out")
+
+
+def judge_region(checked: Checked, names: list[str], kinds: list[str], table: int) -> None:
+    """Only a part of an assembly may have changed, as past a base that polishing has inserted."""
+    region = checked.sides[0].region
+    finders = [
+        (name, counts)
+        for name, kind, counts in zip(names, kinds, checked.counts, strict=True)
+        if kind == PREDICTION and counts["tested"]
+    ]
+    for name, counts in finders:
+        place = f" in {region.sequence.name}:{region.start + 1}-{region.end}"
+        judge(name, PREDICTION, counts, table, place)
+    size, predicted = ENOUGH * len(finders), sorted(checked.predicted)
+    if 0 < size <= len(predicted):
+        in_a_row = np.convolve([misfit for _, misfit in predicted], np.ones(size), "valid")
+        if in_a_row.max() >= 0.9 * size:
+            (start, _), _ = next(p for p in predicted[in_a_row.argmax() :] if p[1])
+            raise InputError(
+                f"{some([name for name, _ in finders])}: from about {region.sequence.name}:"
+                f"{start + 1} on, gene after gene does not fit the sequence; if the assembly was "
+                "changed after they were predicted, predict them again"
+            )
 
 
 def warn_of_faults(name: str, kind: str, counts: Counter[str], table: int) -> None:

@@ -12,6 +12,7 @@ from genesuite.genes.sequence import Sequence
 
 SIZE = 1_000_000  # a region has one to two times this many bases, if the evidence has gaps
 TRAINING_RECORDS, TRAINING_BASES = 60_000, (6_000_000, 40_000_000)  # the least and the most
+TRAINING_REGIONS = 4000  # each small contig takes memory of its own
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +85,9 @@ def training_sample(regions: list[Region]) -> list[Region]:
     """
     records, bases = sum(r.records for r in regions), sum(r.end - r.start for r in regions)
     least, most = (bases / limit for limit in TRAINING_BASES[::-1])
-    step = math.ceil(max(min(records / TRAINING_RECORDS, most), least))
+    step = math.ceil(
+        max(min(records / TRAINING_RECORDS, most), least, len(regions) / TRAINING_REGIONS)
+    )
     ordered = sorted(regions, key=lambda region: (region.sequence.name, region.start))
     if step <= 1:
         return ordered
