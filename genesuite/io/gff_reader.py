@@ -17,7 +17,7 @@ _TRANSCRIPTS = ("mRNA", "transcript")
 
 class GffFile:
     def __init__(self, lines: list[str], source: str) -> None:
-        self.source = source
+        self.source, self._warned = source, False
         tail = next((n for n, x in enumerate(lines) if x.startswith(("##FASTA", ">"))), len(lines))
         self._head, self._tail = lines[:tail], lines[tail:]
         self.rows = list(parse_rows(self._head, source))
@@ -86,23 +86,38 @@ class GffFile:
     def genes(self, name: str, sequence: Sequence, code: GeneticCode) -> list[Gene]:
         """Build genes; a CDS that is a whole reading frame overrules its stated phase."""
         self.check_length(name, sequence)
-        genes, wrong = [], []
+        genes = []
         for _, rows in self._groups[name]:
             gene = replace(_gene(rows, sequence), locus=self._locus(rows))
-            if gene.phase and not gene.partial_start and gene.length % 3 == 0:
-                whole = code.translate(replace(gene, phase=0).nucleotides(sequence))
-                if whole[:1] == "M" and whole.find("*") == len(whole) - 1:
-                    gene = replace(gene, phase=0)
-                    wrong.append(rows[0].number)
+            whole = replace(gene, phase=0) if gene.phase else gene
+            wrong = rows[0].number if gene.phase else _wrong_phase(rows, gene)
+            if wrong and _is_whole(whole, sequence, code):
+                gene = whole
+                if not self._warned:
+                    warn(f"{self.source}: ignored wrong phases, as at line {wrong}")
+                self._warned = True
             genes.append(replace(gene, partial_start=True) if gene.phase else gene)
-        if wrong:
-            warn(f"{self.source}: ignored wrong phases in {len(wrong)} CDS, as at line {wrong[0]}")
         return genes
 
     def _locus(self, rows: list[Row]) -> str | None:
         """The gene of a transcript. A CDS directly below its gene has none."""
         first = rows[0]
         return self._parents.get((first.seqid, first.tag("Parent"))) or first.tag("gene_id")
+
+
+def _wrong_phase(rows: list[Row], gene: Gene) -> int | None:
+    """The first line whose phase is not this gene's."""
+    phases = dict(zip(gene.parts, gene.phases(), strict=True))
+    stated = (row for row in rows if row.kind == "CDS" and row.phase >= 0)
+    wrong = (row.number for row in stated if phases.get(row.part, row.phase) != row.phase)
+    return next(wrong, None)
+
+
+def _is_whole(gene: Gene, sequence: Sequence, code: GeneticCode) -> bool:
+    if gene.partial_start or gene.frameshift or gene.length % 3 or gene.right > 2 * len(sequence):
+        return False
+    residues = code.translate(gene.nucleotides(sequence))
+    return residues[:1] == "M" and residues.find("*") == len(residues) - 1
 
 
 def _one_protein_each(rows: list[Row]) -> list[list[Row]]:

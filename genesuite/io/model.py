@@ -31,7 +31,7 @@ def read_model(
         if content["format_version"] > format_version:
             raise InputError(f"{source}: was saved by a later genesuite; upgrade to read it")
         return build(content["parameters"])
-    except (KeyError, TypeError, ValueError) as error:
+    except (KeyError, OverflowError, TypeError, ValueError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise InputError(
             f"{source}: is not a whole {tool} model ({cause}); save it again"

@@ -20,7 +20,7 @@ ROWS = {
 COMMANDS = "combine", "evaluate", "tracks"
 WARNINGS = {
     "phase_all_zero.gff3": "wrong phases",
-    "phase_shifted.gff3": "wrong phases in 4",
+    "phase_shifted.gff3": "wrong phases",
     "seqid_extra.gff3": "that the genome lacks: chrM",
 }
 EMPTY = "header_only.gff3", "zero_bytes.gff3"
@@ -133,6 +133,7 @@ def test_tracks_reads_standard_input(use, name):
     assert piped.decode() == use("tracks", FOLDER / name).out
 
 
+ROUNDS = 8
 ODD = "", ".", "0", "1", "-1", "2", "+", "-", "nan", "1e999", "9" * 30, "9" * 5000, "4500", "²"
 ODD += '"', '"a', "%", "a=", ";;", "=;=", "x,,", "CDS", "exon", "intron", "mRNA", "\0", ">", "#"
 
@@ -165,8 +166,8 @@ def damaged(text, rng):
         *("maker_match.gff3", "snap.zff", "bed12.bed", "blat.psl", "tblastn_12.tsv"),
     ],
 )
-def test_damaged_files_give_a_result_or_one_line(use, tmp_path, name, rounds=8):
-    for seed in range(rounds):
+def test_damaged_files_give_a_result_or_one_line(use, tmp_path, name):
+    for seed in range(ROUNDS):
         text = damaged((FOLDER / name).read_text(), random.Random(f"{name}{seed}"))
         (tmp_path / "in").write_text(text)
         for command in COMMANDS:

@@ -98,7 +98,7 @@ def test_a_damaged_model_gets_one_line(run, tmp_path, seed):
     while isinstance(holder[key], dict | list) and rng.random() < 0.85:
         holder = holder[key]
         key = rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
-    if isinstance(holder[key], str) or key == "quality":
+    if isinstance(holder[key], str):
         holder.pop(key)
     else:
         holder[key] = rng.choice(["text", float("nan"), 10**400, -1e9, [[]], {"a": 1}])

@@ -275,7 +275,7 @@ def test_a_few_misfits_give_no_gene_and_a_warning():
 
 
 def test_genes_are_not_carried_past_the_stop_of_another_genetic_code():
-    with pytest.raises(InputError, match="60 of 60 genes .* no stop in genetic code 6"):
+    with pytest.raises(InputError, match=r"60 of 60 genes .* no stop in genetic code 6"):
         combine([sim.source("a", TRUE)], table=6)
 
 

@@ -41,7 +41,7 @@ _SIGNALS = {
 }
 _COVERAGE_HINTS = {"CDS", "CDSpart", "cp", "exon", "exonpart", "ep"}
 _HINT = re.compile(r"s(?:rc|ource)=([A-Z]{1,3}) *(?:;|$)")
-_OWNED = re.compile("Parent=|transcript_id|gene_id")
+_OWNED = re.compile("Parent=|(transcript|gene|intron)_id")
 _TRANSCRIPTS = {"mRNA", "transcript", "prediction"}
 _NOT_CODING = re.compile("(?<!^m)RNA$|^pseudogenic")
 
@@ -109,7 +109,7 @@ class _Program:
         elif not signal and _NOT_CODING.search(row.kind):
             self.not_coding.add((row.seqid, row.tag("ID") or ""))
         if signal:
-            owned = bool(self.last_gene or _OWNED.search(row.attributes))
+            owned = bool(_OWNED.search(row.attributes) or row.tag("transcript_id"))
             if not (owned and self.has_cds):
                 found = Signal(signal, row.strand, *row.part, max(row.score or 1.0, 0.0))
                 self.signals.append((row.seqid, found, owned))

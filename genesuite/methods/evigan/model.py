@@ -102,7 +102,9 @@ def _array(
 def _source(saved: Mapping[str, Any]) -> Rated:
     if saved["kind"] not in KINDS:
         raise ValueError(f"there is no kind {saved['kind']!r}")
+    if not isinstance(saved["used"], bool):
+        raise ValueError("used is damaged")
     origins = tuple(Origin(*map(str, origin)) for origin in saved["origins"])
     weight = float(_array(saved, "weight", (), 0, 1000))
-    quality = None if saved["quality"] is None else float(saved["quality"])
-    return Rated(str(saved["name"]), saved["kind"], weight, origins, quality, bool(saved["used"]))
+    quality = None if saved["quality"] is None else float(_array(saved, "quality", (), 0, 1.001))
+    return Rated(str(saved["name"]), saved["kind"], weight, origins, quality, saved["used"])
