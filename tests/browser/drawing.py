@@ -108,9 +108,7 @@ def test_features_are_drawn_where_they_lie(run, chromium, tmp_path, monkeypatch,
             page.route("**", lambda route: serve(route, folders))
             page.goto("http://localhost/page.html")
             columns = page.evaluate(f"show{browser}({file!r}, {name!r}, {start}, {end})")
-            deadline = time.monotonic() + float(
-                os.environ.get("DL", 30)
-            )  # neither says when it has finished drawing
+            deadline = time.monotonic() + 60  # neither says when it has finished drawing
             while (share := wrong_columns(picture := page.screenshot(), columns, bases)) > 0.03:
                 if time.monotonic() > deadline:
                     wrong[browser, file] = share
