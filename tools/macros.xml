@@ -44,7 +44,7 @@
 You have                                                        Choose
 =============================================================== ==============
 Genomes of RNA viruses, retroviruses or hepadnaviruses          ssa-annotate
-An alignment of several related ones                            phylo-annotate
+An alignment of related RNA viruses                             phylo-annotate
 Phages or other double-stranded DNA viruses                     markov-orf
 A bacterium or archaeon                                         ecoli-hmm
 A eukaryote, with gene predictions and alignments               evigan-combine
@@ -150,7 +150,7 @@ A repeat library, or sequences that may be transposons          te-classify
                 <option value="shipped">Ready-made: fly, Arabidopsis or worm</option>
             </param>
             <when value="history">
-                <param name="file" type="data" format="json" label="Trained model"/>
+                <param name="file" type="data" format="json" label="Trained model" help="The output of te-classify train that is named 'model'"/>
             </when>
             <when value="shipped">
                 <param name="species" type="select" label="Species">
@@ -170,7 +170,10 @@ A repeat library, or sequences that may be transposons          te-classify
         #end if
     ]]></token>
     <xml name="te_threshold">
-        <param argument="--threshold" type="float" optional="true" min="0" max="1" label="Probability that a call needs" help="Leave empty for 0.8, or for 0 with the published method."/>
+        <param argument="--threshold" type="float" optional="true" label="Probability that a call needs" help="Leave empty for 0.8, or for 0 with the published method.">
+            <!-- With min and max, the empty field would get a slider that stands at 0.5. -->
+            <validator type="in_range" min="0" max="1"/>
+        </param>
     </xml>
     <token name="@TE_THRESHOLD@"><![CDATA[
         #if str($threshold) not in ('', 'None')
@@ -195,7 +198,7 @@ A repeat library, or sequences that may be transposons          te-classify
     <xml name="te_training">
         <param argument="--families" type="data" format="fasta,fasta.gz" label="Repeat library" help="With name#Class/Superfamily headers, as from RepeatModeler or EDTA. Unknown families, satellites and RNAs are left out."/>
         <expand macro="genome_source" label="Host genome" help="All of it, or a part with several hundred genes"/>
-        <param argument="--genes" type="data" format="gff,gff3,gtf,genbank,genbank.gz" label="Host genes"/>
+        <param argument="--genes" type="data" format="gff,gff3,gtf,genbank,genbank.gz" label="Host genes" help="Protein-coding genes on that genome, as GFF3, GTF or GenBank"/>
         <expand macro="genetic_code"/>
         <conditional name="algorithm">
             <expand macro="te_method"/>

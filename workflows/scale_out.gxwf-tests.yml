@@ -6,8 +6,8 @@
       class: Collection
       collection_type: list
       elements:
-        - {class: File, identifier: contigs_augustus.gtf, path: ../test-data/contigs_augustus.gtf, filetype: gtf}
-        - {class: File, identifier: contigs_stringtie.gtf, path: ../test-data/contigs_stringtie.gtf, filetype: gtf}
+        - {class: File, identifier: contigs_augustus, path: ../test-data/contigs_augustus.gtf, filetype: gtf}
+        - {class: File, identifier: contigs_stringtie, path: ../test-data/contigs_stringtie.gtf, filetype: gtf}
     parts: 4
   outputs:
     genes of the training run: {file: ../test-data/contigs_single_run.gff3}

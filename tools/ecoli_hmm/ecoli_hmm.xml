@@ -51,7 +51,9 @@
                 <option value="paper">As published by Krogh, Mian and Haussler (less accurate)</option>
             </param>
             <when value="default">
-                <param argument="--indel-rate" type="float" optional="true" min="0" max="0.02" label="Indels per base" help="Leave empty to have it estimated. With 0, no gene is repaired."/>
+                <param argument="--indel-rate" type="float" optional="true" label="Indels per base" help="Leave empty to have it estimated. With 0, no gene is repaired. At most 0.02.">
+                    <validator type="in_range" min="0" max="0.02"/>
+                </param>
             </when>
             <when value="paper">
                 <param argument="--train" type="data" format="gff,gff3,gtf,genbank,genbank.gz" optional="true" label="Genes to train on" help="GFF3 or GTF for part of this assembly, or any GenBank file. Without it, a model of E. coli is used."/>

@@ -48,7 +48,7 @@
     ]]></command>
     <inputs>
         <expand macro="genome_source" label="Genome" help="The assembly that the evidence was made from, or with a saved model, some of its sequences."/>
-        <param argument="--evidence" type="data" format="@EVIDENCE_FORMATS@" multiple="true" optional="true" label="Evidence" help="Any number of gene predictions, protein or transcript alignments, introns and BLAST tables, as their tools wrote them. Each is labelled by its name in the history."/>
+        <param argument="--evidence" type="data" format="@EVIDENCE_FORMATS@" multiple="true" optional="true" label="Evidence" help="Select at least one dataset, here or below. Any number of gene predictions, protein or transcript alignments, introns and BLAST tables, as their tools wrote them. Each is labelled by its name in the history."/>
         <repeat name="detailed" title="Evidence with a stated name, kind or weight" help="Rarely needed. Do not select the same dataset above too.">
             <param name="dataset" type="data" format="@EVIDENCE_FORMATS@" label="Dataset"/>
             <param name="source_name" type="text" optional="true" label="Name" help="Leave empty to use its name in the history.">

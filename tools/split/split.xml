@@ -35,7 +35,7 @@
 **What it does**
 
 Groups the sequences of a genome, whole and in their order, into parts of about equal size. Give the
-collection to evigan-combine, ecoli-hmm or te-classify segment **with a saved model**, and Galaxy runs
+collection to evigan-combine or te-classify segment **with a saved model**, and Galaxy runs
 a job for each part. Without a model, each job would train on its part alone. *genesuite merge* joins
 the results.
 @WHICH_TOOL@

@@ -21,7 +21,7 @@
     <inputs>
         <expand macro="sequences" name="sequences" label="Sequences" help="Each is classified whole. With candidates, give the genome here."/>
         <param argument="--candidates" type="data" format="bed,gff,gff3,gtf" optional="true" label="Candidates on the genome" help="Another tool's transposon calls, or a gene set to screen for transposases"/>
-        <param argument="--feature" type="text" optional="true" label="Feature type to classify" help="For GFF3. Leave empty for each spliced CDS or, if there is none, each top-level feature.">
+        <param argument="--feature" type="text" optional="true" label="Feature type among the candidates" help="For candidates in GFF3. Leave empty for each spliced CDS or, if there is none, each top-level feature.">
             <validator type="regex" message="Use letters, digits and _ . : only, or a hyphen after the first">^(\w[\w.:-]*)?$</validator>
         </param>
         <expand macro="te_model"/>
