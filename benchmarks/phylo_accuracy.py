@@ -16,11 +16,12 @@ from genesuite.genes.alignment import GAP, Alignment
 from genesuite.io.gff3 import format_gff3
 from genesuite.methods import ssa
 from genesuite.methods.ssa import phylo
+from genesuite.methods.ssa.phylo.judging import DOUBTS
 
 MEASURES = "multi_f1", "stop_f1", "exact_f1"
 HEADER = [f"{measure} {tool}" for measure in MEASURES for tool in ("ssa", "phylo")]
 HIDDEN = {"ORF9b": 28577, "ORF3c": 25582}  # where they end in SARS-CoV-2, NC_045512.2
-PARTS = "default", "hidden", "damage", "shuffled", "paper", "relatives"
+PARTS = "default", "hidden", "damage", "errors", "shuffled", "paper", "relatives"
 Models = dict[str, phylo.Model]
 
 
@@ -92,12 +93,7 @@ def report_relatives(six: list[Case], more: list[Case], models: Models) -> None:
 
 def report_joins(pairs: Pairs) -> None:
     table = []
-    for flag in (
-        "inferred_intron",
-        "inferred_readthrough",
-        "spans_long_gap",
-        "stop_not_in_relatives",
-    ):
+    for flag in "inferred_intron", "inferred_readthrough", *DOUBTS:
         counts = np.zeros(3, dtype=int)
         for reference, found in pairs:
             size, sequence, code = len(found.sequence), found.sequence, found.code
@@ -106,7 +102,7 @@ def report_joins(pairs: Pairs) -> None:
                 proteins = [g.protein(sequence, code) for g in true]
                 counts += 1, bool(true), gene.protein(sequence, code) in proteins
         table.append((flag, *counts.tolist()))
-    print_table("Joins", ("", "reported", "stop in the reference", "same protein"), table)
+    print_table("Flags", ("", "reported", "stop in the reference", "same protein"), table)
 
 
 def report_damage(six: list[Case], models: Models) -> None:
@@ -119,6 +115,25 @@ def report_damage(six: list[Case], models: Models) -> None:
             lines.append(side_by_side(pairs, models[case.family]))
         table.append(mean_of(name, lines))
     print_table("Up to four rows of each alignment, one at a time", ("", *HEADER), table)
+
+
+def report_errors(six: list[Case], models: Models) -> None:
+    """Drop one base of a row's longest gene, and count the long calls that this changes."""
+    rng, changed = np.random.default_rng(4), []
+    for case, reference in ((c, r) for c in six for r in c.references[:8]):
+        rows, name, model = texts(case.alignment), reference.sequence.name, models[case.family]
+        columns = case.alignment.columns(case.alignment.names.index(name))
+        positions = max(reference.genes, key=lambda gene: gene.length).positions(len(columns))
+        at = columns[rng.choice(positions[300:-300])]
+        calls = []
+        for text in rows[name], f"{rows[name][:at]}-{rows[name][at + 1 :]}":
+            alignment = Alignment.of(rows | {name: text}, reference.sequence.circular)
+            outcome = phylo.annotate(alignment, case.tree, targets=[name], model=model)
+            found = outcome.rows[0].annotation
+            calls.append({gene.protein(found.sequence, found.code): gene for gene in found.genes})
+        changed += [g for text, g in calls[1].items() if text not in calls[0] and g.length >= 300]
+    flagged = sum("flag" in gene.attributes for gene in changed)
+    print_table("One base lost", ("changed calls", "flagged"), [(len(changed), flagged)])
 
 
 def report_shuffled(six: list[Case], models: Models) -> None:
@@ -180,6 +195,7 @@ def main() -> None:
         lambda: report_default(six, models, args.work),
         lambda: report_hidden(next(c for c in six if c.name == "sarbecovirus"), models),
         lambda: report_damage(six, models),
+        lambda: report_errors(six, models),
         lambda: report_shuffled(six, models),
         lambda: report_paper(six),
         lambda: report_relatives(six, more, models),

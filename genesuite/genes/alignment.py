@@ -15,6 +15,7 @@ GAP = N + 1
 class Alignment:
     sequences: tuple[Sequence, ...]  # the rows without their gaps
     cells: Bases  # [row, column]: A, C, G, T, N or GAP
+    given_columns: Ints  # each column's place before those of gaps alone were dropped
 
     @classmethod
     def of(cls, rows: dict[str, str], circular: bool | set[str] = False) -> "Alignment":
@@ -28,7 +29,8 @@ class Alignment:
             if not len(sequence):
                 raise ValueError(f"{sequence.name} has no bases")
             line[np.frombuffer(row.encode(), np.uint8) != ord("-")] = encode(sequence.letters)
-        return cls(tuple(sequences), np.ascontiguousarray(cells[:, (cells != GAP).any(axis=0)]))
+        kept = np.flatnonzero(cells.min(axis=0) < GAP)
+        return cls(tuple(sequences), cells.take(kept, axis=1), kept)
 
     def __len__(self) -> int:
         return len(self.sequences)

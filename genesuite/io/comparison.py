@@ -44,7 +44,8 @@ def format_overlaps(rows: list[Compared]) -> bytes:
 def format_groups(alignment: Alignment, annotations: list[Annotation]) -> bytes:
     lines = []
     for annotation in annotations:
-        columns = alignment.columns(alignment.names.index(annotation.sequence.name)) + 1
+        row = alignment.names.index(annotation.sequence.name)
+        columns = alignment.given_columns[alignment.columns(row)] + 1
         for name, gene in annotation.named_genes():
             ends = columns[[gene.left, (gene.right - 1) % len(columns)]].tolist()
             lines.append(

@@ -117,6 +117,9 @@ def _draw_gene(
         if abs(x[0] - x[1]) < size:  # not over the origin
             colour, dashes = (JOIN, "-") if gene.frameshift else ("grey", ":")
             axes.plot(x, middles[step : step + 2], dashes, color=colour, linewidth=1.2)
+    # Or a gene that is read through would vanish within its longer form.
+    if "readthrough_stop" in gene.attributes.get("flag", ""):
+        axes.vlines(spans[-1][1], middles[-1] - BAR / 2, middles[-1] + BAR / 2, "white", zorder=3)
     for is_partial, end in (gene.partial_start, 0), (gene.partial_end, -1):
         if is_partial:
             axes.plot(spans[end][end], middles[end], **OPEN_END, clip_on=size > MOST_BASES)

@@ -191,3 +191,12 @@ def test_its_own_calls_come_back_as_known_genes(run, tmp_path):
     again = run("phylo_annotate", *options, "--known", tmp_path / "calls").out
     assert [row[:3] for row in gff_rows(again)] == [row[:3] for row in gff_rows(first)]
     assert all("known" in row[6] for row in gff_rows(again))
+
+
+def test_groups_give_the_columns_of_the_file_even_if_some_hold_only_gaps(run, tmp_path):
+    (tmp_path / "in").write_text(
+        f">a\n-----{HIV.letters[700:2400]}\n>b\n---{HIV.letters[698:2400]}"
+    )
+    run("phylo_annotate", tmp_path / "in", "--groups", tmp_path / "groups")
+    gag = [(row["start"], row["first_column"]) for row in table(tmp_path / "groups")[:2]]
+    assert gag == [("107", "112"), ("109", "112")]

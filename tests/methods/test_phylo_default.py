@@ -204,6 +204,18 @@ def test_a_stop_of_one_row_alone_is_flagged_and_not_read_through():
     assert not any(gene.left < 856 < gene.right for gene in genes)
 
 
+@pytest.mark.parametrize(("sign", "origin"), [(1, 0), (-1, 0), (1, 3300), (-1, 3500)])
+def test_both_halves_of_a_gene_that_a_lost_base_splits_are_flagged(sign, origin):
+    rows = family(HIV.letters[700:5200], [(106, 1603), (1401, 4407)], 0.05, 0, generations=2)
+    rows["root"] = rows["root"][:3400] + "-" + rows["root"][3401:]
+    rows = {n: t[origin:] + t[:origin] for n, t in rows.items()}
+    rows = {n: t if sign > 0 else reverse_complement(t) for n, t in rows.items()}
+    genes = first_row(Alignment.of(rows, circular=origin > 0)).annotation.genes
+    rest, gag, gag_pol = (g.attributes.get("flag") for g in sorted(genes, key=lambda g: g.length))
+    assert (gag, gag_pol) == (None, "stop_not_in_relatives")
+    assert "begins_earlier_in_relatives" in rest
+
+
 def test_known_genes_are_kept_and_nothing_shares_their_codons():
     known = [Gene(1, TAT, name="tat"), Gene(1, ((6102, 6327),), name="short")]
     row = first_row(Alignment.of(HIV_ROWS), known={HIV.name: known})

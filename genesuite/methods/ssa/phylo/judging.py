@@ -9,10 +9,12 @@ import numpy as np
 from genesuite.genes.gene import Gene
 from genesuite.methods.ssa.phylo.evidence import CodonEvidence
 from genesuite.methods.ssa.phylo.features import TELLING
-from genesuite.methods.ssa.phylo.relatives import NEAR_STOP, STOP
+from genesuite.methods.ssa.phylo.relatives import NEAR, STOP, Relatives
 
 MOST_LACKING = 0.2  # of the relatives may lack a stop that is read through
-LIKELY, EARLY, LONG_GAP = 0.5, 90, 200
+LIKELY = 0.5
+EARLY, LATE, LONG_GAP = 90, 450, 200  # bases
+ASTRAY = 450  # a shifted frame seldom runs this far without a stop
 
 
 def judged_by_relatives(genes: list[Gene], evidence: CodonEvidence) -> list[Gene]:
@@ -24,10 +26,9 @@ def judged_by_relatives(genes: list[Gene], evidence: CodonEvidence) -> list[Gene
         host = hosts.get(gene.left % size)
         if host and gene.partial_start and len(gene.parts) == 1 and "known" not in gene.attributes:
             gene = _joined(host, gene, size)
-        if "known" not in gene.attributes and _stops_early(gene, evidence):
-            gene = _flagged(gene, "stop_not_in_relatives")
-        if "known" not in gene.attributes and _spans_long_gap(gene, evidence):
-            gene = _flagged(gene, "spans_long_gap")
+        for flag, applies in DOUBTS.items() if "known" not in gene.attributes else ():
+            if applies(gene, evidence):
+                gene = gene.noting(flag=",".join(filter(None, [gene.attributes.get("flag"), flag])))
         judged.append(gene)
     return judged
 
@@ -56,14 +57,28 @@ def _joined(host: Gene, extension: Gene, size: int) -> Gene:
 
 
 def _stops_early(gene: Gene, evidence: CodonEvidence) -> bool:
-    """Whether two or more relatives are there, and nearly all read well beyond this stop."""
-    relatives, stop = evidence.relatives, gene.right - 3
+    """Whether the relatives read well beyond this stop.
+
+    Their frame is taken near the stop, and further back in case this row has since lost it.
+    """
+    stop, room = gene.right - 3, (gene.right - gene.parts[-1][0] - 3) // 3 * 3
     if gene.partial_end or stop + EARLY >= len(evidence.changes):
         return False
-    beyond = np.arange(stop, stop + EARLY, 3)
-    present = relatives.witnesses(beyond).all(axis=0)
-    stopping = relatives.have(NEAR_STOP, beyond[:1])[0] | relatives.have(STOP, beyond).any(axis=0)
-    return bool(present.sum() >= 2 and stopping[present].mean() <= 0.1)
+    anchors = (stop - min(back, room) for back in (3 * NEAR, ASTRAY))
+    return any(_only_others_read(evidence.relatives, at, at, stop + EARLY) for at in anchors)
+
+
+def _starts_late(gene: Gene, evidence: CodonEvidence) -> bool:
+    """Whether the relatives read into this gene from far before it, as this row cannot."""
+    start = gene.left + gene.phase + evidence.lineages.size * (evidence.lineages.copies > 1)
+    return start >= LATE and _only_others_read(evidence.relatives, start, start - LATE, start)
+
+
+def _only_others_read(relatives: Relatives, codon: int, begin: int, end: int) -> bool:
+    """Whether this row has a stop in the stretch, and of two or more others nearly none has."""
+    stopping = relatives.stopping(codon, begin, end)
+    present = relatives.witnesses(np.array([begin, codon, end])).all(axis=0)
+    return bool(stopping[relatives.row] and present.sum() >= 2 and stopping[present].mean() <= 0.1)
 
 
 def _spans_long_gap(gene: Gene, evidence: CodonEvidence) -> bool:
@@ -82,5 +97,8 @@ def _spans_long_gap(gene: Gene, evidence: CodonEvidence) -> bool:
     return False
 
 
-def _flagged(gene: Gene, flag: str) -> Gene:
-    return gene.noting(flag=",".join(filter(None, [gene.attributes.get("flag"), flag])))
+DOUBTS = {
+    "stop_not_in_relatives": _stops_early,
+    "begins_earlier_in_relatives": _starts_late,
+    "spans_long_gap": _spans_long_gap,
+}

@@ -104,6 +104,16 @@ class Relatives:
         others = self.mean(by_row, positions, NO_SITE)
         return positions[others >= least], (others + by_row[:, self.row])[others >= least] / 2
 
+    def stopping(self, codon: int, begin: int, end: int) -> Bools:
+        """[row]: whether it has a stop from begin to end, in its own frame of this codon."""
+        signals, (first, last, anchor) = self.signals, self._at(np.array([begin, end, codon]))
+        width, turns = len(signals.found), np.array([begin, end]) // len(self.columns)
+        turns -= codon // len(self.columns)
+        turn, columns = np.divmod(np.arange(*(turns * width + [first, last])), width)
+        read = signals.before[columns] + np.outer(turn, signals.sizes) - signals.before[anchor]
+        stops: Bools = ((signals.found[columns] & STOP > 0) & (read % 3 == 0)).any(axis=0)
+        return stops
+
     def shifted(self, first: Ints, last: Ints) -> Bools:
         """[pair, row]: whether insertions and deletions between two bases break the frame."""
         before, size = self.signals.before, len(self.columns)
