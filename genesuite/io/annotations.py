@@ -29,12 +29,13 @@ def read_annotations(
     A sequence comes back circular if it was given so, the file says so, or `circular` is true.
     With `prefer_own`, a GenBank file's sequences are used whatever is given.
     """
-    lines, source = read_lines(path), label(path)
-    form, _ = formats.detect(lines, source)
+    source = label(path)
+    form, rows = formats.detect(read_lines(path), source)
     if form not in (formats.GFF, formats.EXONERATE, formats.GENBANK, formats.EMPTY):
         raise InputError(
             f"{source}: is {form}; give GFF3, GTF or GenBank, as genesuite tracks converts it"
         )
+    lines = list(rows)
     file = GenbankFile(lines, source) if form == formats.GENBANK else GffFile(lines, source)
     if not sequences or (prefer_own and isinstance(file, GenbankFile)):
         sequences = checked(file.sequences(), source)

@@ -20,7 +20,7 @@ _SHAPES = {
     ".n{8}$": STAR,
     ".nnns.n{5}": "is PAF; give the aligner's GFF3, SAM or BAM output",
     ".n.nn..n.t": "is SAM without its header; give the BAM file, or use samtools view -h",
-    "..tnn": GFF,
+    "..tnn.[st]": GFF,
     ".nn": BED,
 }
 _BEGINNINGS = {
@@ -45,7 +45,7 @@ def detect(lines: Iterable[str], source: str) -> tuple[str, Iterator[str]]:
             return GFF, itertools.chain(head, stream)
         if is_data(line) and not line.lstrip('"').startswith((">", "qseqid", "qaccver")):
             return _format(head, source), itertools.chain(head, stream)
-    return EMPTY, iter(head)
+    return EMPTY, (line for line in head if line.startswith("#"))
 
 
 def _format(head: list[str], source: str) -> str:
@@ -66,7 +66,8 @@ def _format(head: list[str], source: str) -> str:
     if not found:
         raise InputError(
             f"{source}, line {len(head)}: {line[:30]!r} is in no known format; give GFF3, GTF, "
-            "ZFF, PSL, BED, BAM or the 12 standard BLAST columns, as tab-separated UTF-8 text"
+            "ZFF, PSL, BED, BAM or the 12 standard BLAST columns, as tab-separated UTF-8 text "
+            "with positions as plain whole numbers"
         )
     if found[0].startswith("is "):
         raise InputError(f"{source}: {found[0]}")

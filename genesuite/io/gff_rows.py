@@ -117,7 +117,8 @@ def _row(fields: Sequence[str], number: int, source: str) -> Row:
 def _no_range(fields: Sequence[str], number: int, source: str) -> InputError:
     start, end = (text[:20] for text in fields[3:5])
     return InputError(
-        f"{source}, line {number}: {start!r} to {end!r} is no range; use 1 <= start <= end"
+        f"{source}, line {number}: {start!r} to {end!r} is no range; use plain whole numbers, "
+        "with 1 <= start <= end"
     )
 
 

@@ -31,7 +31,8 @@ def records(
                 yield parse(cells(line))
             except (ValueError, IndexError, KeyError):
                 raise InputError(
-                    f"{source}, line {number}: is not a whole {form} row; mend or remove it"
+                    f"{source}, line {number}: is not a whole {form} row with positions as plain "
+                    "whole numbers; mend or remove it"
                 ) from None
 
 

@@ -133,6 +133,13 @@ def test_tracks_reads_standard_input(use, name):
     assert piped.decode() == use("tracks", FOLDER / name).out
 
 
+INTRONS = {
+    "hints": "chr1 b2h intron 379 426 0 + . mult=7;src=E\nchr1 P start 118 120 0 + 0 src=P\n" * 2,
+    "sites": "chr1 x donor 379 380 4.2 + . .\nchr1 x acceptor 425 426 1 + . .\n" * 2,
+    "junctions": "chr1 358 436 JUNC1 7 + 358 436 0 2 20,10 0,68\n" * 4,
+    "star": "chr1 379 426 1 3 0 7 2 38\n" * 4,
+    "sam": "@SQ SN:chr1 LN:4500\n" + "r 0 chr1 369 60 10M48N9M * 0 0 * *\n" * 4,
+}
 ROUNDS = 8
 ODD = "", ".", "0", "1", "-1", "2", "+", "-", "nan", "1e999", "9" * 30, "9" * 5000, "4500", "²"
 ODD += '"', '"a', "%", "a=", ";;", "=;=", "x,,", "CDS", "exon", "intron", "mRNA", "\0", ">", "#"
@@ -163,12 +170,13 @@ def damaged(text, rng):
     "name",
     [
         *("base.gff3", "ncbi.gtf", "augustus.gtf", "miniprot.gff3", "exonerate.gff", "pasa.gff3"),
-        *("maker_match.gff3", "snap.zff", "bed12.bed", "blat.psl", "tblastn_12.tsv"),
+        *("maker_match.gff3", "snap.zff", "bed12.bed", "blat.psl", "tblastn_12.tsv", *INTRONS),
     ],
 )
 def test_damaged_files_give_a_result_or_one_line(use, tmp_path, name):
     for seed in range(ROUNDS):
-        text = damaged((FOLDER / name).read_text(), random.Random(f"{name}{seed}"))
+        whole = INTRONS[name].replace(" ", "\t") if name in INTRONS else (FOLDER / name).read_text()
+        text = damaged(whole, random.Random(f"{name}{seed}"))
         (tmp_path / "in").write_text(text)
         for command in COMMANDS:
             done = use(command, tmp_path / "in")

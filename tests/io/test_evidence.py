@@ -154,6 +154,14 @@ def test_the_user_may_name_a_source_and_state_its_kind():
     assert [s.name for s in read_evidence(files, GENOME)] == ["base", "base_2", "base_2_2"]
 
 
+@pytest.mark.parametrize(
+    "content", [(FOLDER / "blat.psl").read_text().split("-\n")[0], "track name=none\n", ">chr1\n"]
+)
+def test_headings_alone_are_no_evidence(text, content):
+    with pytest.warns(InputWarning, match="holds no evidence"):
+        assert len(text(content)[0]) == 0
+
+
 def test_loose_introns_beside_genes_are_a_source_of_their_own(text):
     genes, introns = text(BASE + rows("test", "intron 379 426 7 + . ."))
     assert (len(genes), introns.signals) == (4, {"chr1": [Signal("intron", 1, 378, 426, 7)]})
@@ -175,9 +183,10 @@ def test_the_gaps_between_blast_hits_in_gff_are_no_introns(text):
         ("chr1\t0\t90\tg\t0\t+\t0\t90\t0\t2\t20,10\t0,68\n", "line 1: is not a whole BED row"),
         ((FOLDER / "blat.psl").read_text()[:-12], "line 9: is not a whole PSL row"),
         (">chr1\nEinit\t118\t378\tg\nExon\t427\n", "line 3: is not a whole ZFF row"),
+        ("".join(rows(n, "intron 379 426 7 + . .") for n in range(201)), "names 201 sources"),
         (BASE[:-40], "9 tab-separated columns"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_bad_evidence_names_the_cause(text, content, cause):
     with pytest.raises(InputError, match=f"in.dat.*{cause}"):

@@ -17,6 +17,7 @@ from genesuite.io.formats import detect
 from genesuite.io.text import label, stream_lines
 
 Record = TypeVar("Record")
+MOST_SOURCES = 200
 _EXTENSIONS = re.compile(r"(\.(gff[23]?|gtf|zff|psl|bed|[bs]am|ts?v|tab|txt|dat|gz|bz2|xz))+$")
 
 
@@ -49,6 +50,7 @@ def read_evidence(
             for s in parse_sources(form, lines, file.path, lengths, file.kind)
             if len(s) and (kind := file.kind or s.kind)
         ]
+        _check_number(found, f"{label(file.path)}: column 2 names")
         if not found:
             warn(f"{label(file.path)}: holds no evidence")
             found = [Source(name, file.kind or PREDICTION, file.weight)]
@@ -58,7 +60,16 @@ def read_evidence(
         return found
 
     sources = [source for found in mapper(read, _named(files)) for source in found]
+    _check_number(sources, "the evidence has")
     return distinct(sources) if saved is None else as_saved(sources, saved)
+
+
+def _check_number(sources: list[Source], subject: str) -> None:
+    if len(sources) > MOST_SOURCES:
+        raise InputError(
+            f"{subject} {len(sources):,} sources, and the most is {MOST_SOURCES}; give all that "
+            "one program made as one file, with one name in column 2"
+        )
 
 
 def _named(files: Iterable[EvidenceFile]) -> list[tuple[str, EvidenceFile]]:

@@ -8,7 +8,6 @@ import numpy as np
 
 from genesuite.arrays import Floats, Ints
 from genesuite.genes import evidence as ev
-from genesuite.genes.gene import Part
 from genesuite.hmm.jit import kernel
 from genesuite.methods.evigan.cover import Support, beside
 from genesuite.methods.evigan.side import Transcript
@@ -31,10 +30,6 @@ class Elements:
     user: Ints
     used: Ints
     transcripts: int
-
-    @property
-    def parts(self) -> list[Part]:
-        return list(zip(self.left.tolist(), self.right.tolist(), strict=True))
 
     def per_transcript(self, values: Floats) -> Floats:
         """The sum over each transcript's elements."""
