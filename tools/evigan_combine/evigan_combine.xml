@@ -102,7 +102,7 @@
             <conditional name="reference">
                 <param name="genome" value="fly.fa.gz" ftype="fasta.gz"/>
             </conditional>
-            <param name="evidence" value="fly_augustus.gtf,fly_snap.zff,fly_ests.bam,fly_blastx.tsv"/>
+            <param name="evidence" value="fly_augustus.gtf,fly_snap.zff,fly_ests.bam,fly_blastx.tsv,fly_stringtie.gtf"/>
             <conditional name="algorithm">
                 <param name="method" value="default"/>
                 <param name="isoforms" value="true"/>
