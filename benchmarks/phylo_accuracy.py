@@ -172,12 +172,11 @@ def report_paper(six: list[Case]) -> None:
     for case in six:
         pairs, outcome = predict(case, method="paper")
         alone = [(r, ssa.annotate(r.sequence, method="paper")) for r, _ in pairs]
-        table += [
-            row(f"{case.name}, {n}", p, PAPER_MEASURES)
-            for n, p in (("SSA", alone), ("phylo-HMM", pairs))
-        ]
+        before, after = (np.array(row("", p, PAPER_MEASURES)[1:]) for p in (alone, pairs))
+        changes = (f"{b:.3f} {a - b:+.3f}" for b, a in zip(before, after, strict=True))
+        table.append([case.name, *changes])
         fitted.append((case.name, *outcome.evolution.values()))
-    print_table("--method paper", ("", *PAPER_MEASURES), table)
+    print_table("--method paper: one sequence, and the gain", ("", *PAPER_MEASURES), table)
     print_table("Its parameters", ("", *outcome.evolution), fitted)
 
 

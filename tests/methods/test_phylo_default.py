@@ -11,7 +11,7 @@ from genesuite.genes.sequence import reverse_complement
 from genesuite.io.comparison import format_proteins, with_exceptions
 from genesuite.methods import ssa
 from genesuite.methods.ssa import phylo
-from genesuite.methods.ssa.phylo import evidence, history, phylogeny
+from genesuite.methods.ssa.phylo import default, evidence, history, phylogeny
 from genesuite.methods.ssa.phylo.lineages import lineages_of
 from genesuite.methods.ssa.phylo.selection import effects_of
 from genesuite.methods.ssa.phylo.substitution import Substitutions
@@ -300,3 +300,34 @@ def test_the_posterior_of_a_spliced_gene_is_its_probability():
     stated, shown = zip(*found, strict=True)
     assert min(stated) < 0.97
     assert shown == pytest.approx(stated)
+
+
+@pytest.mark.parametrize("circular", [False, True])
+def test_each_row_is_read_in_its_own_frame(circular):
+    rng, letters = np.random.default_rng(1), random_sequence(1, 90, letters="AATTGC").letters
+    gaps = rng.random((5, 90)) < 0.1
+    gaps[:, -1] = gaps[0, gaps.all(axis=0)] = False
+    rows = ["".join(np.where(own, "-", list(letters))) for own in gaps]
+    alignment = Alignment.of({f"r{n}": row for n, row in enumerate(rows)}, circular)
+    past = history.infer(alignment, phylogeny.estimate(alignment.cells, None))
+    relatives = default.Comparison.of(past, STANDARD).relatives(0, 1, np.ones(5))
+    written = [row * (1 + 2 * circular) for row in rows]
+    columns = [column for column, letter in enumerate(written[0]) if letter != "-"]
+    for _ in range(50):
+        begin = int(rng.integers(50 + 80 * circular))
+        places = begin, begin + int(rng.integers(20)), begin + 20
+        expected = []
+        for row in written:
+            first, codon, last = (len(row[: columns[at]].replace("-", "")) for at in places)
+            last += row[columns[places[2]] - 1] == "-"  # a gap stands for the base after it
+            codons = (row.replace("-", "")[at : at + 3] for at in range(first, last))
+            expected.append("*" in map(STANDARD.translate, list(codons)[(codon - first) % 3 :: 3]))
+        assert relatives.stopping(places[1], begin, places[2]).tolist() == expected
+
+
+def test_a_given_tree_is_scaled_alike_from_a_sample_of_the_columns(monkeypatch):
+    cells = Alignment.of(HIV_ROWS).cells
+    whole = phylogeny.estimate(cells, None).tree
+    monkeypatch.setattr(phylogeny, "FITTED_CELLS", cells.shape[1] * len(whole) // 3 + 1)
+    in_years = whole.with_lengths(1000 * whole.length)
+    assert phylogeny.estimate(cells, in_years).tree.length == pytest.approx(whole.length, rel=0.05)
