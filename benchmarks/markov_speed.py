@@ -1,17 +1,48 @@
-"""Time markov-orf beside pyrodigal-gv on the dsDNA viruses, on one thread."""
+"""Time markov-orf beside pyrodigal-gv on the dsDNA viruses, on many copies, and on two threads."""
 
 import tempfile
+from collections.abc import Iterable
+from itertools import cycle, islice
+from pathlib import Path
 
-from benchmarks.timing import race, unpacked
+from benchmarks.timing import race, scale, speed_up, unpacked, write_fasta
+from genesuite.genes.sequence import Sequence
 from genesuite.io.sequences import read_sequences
 
-if __name__ == "__main__":
-    with unpacked("genomes.gbk.gz", __doc__) as genbank, tempfile.NamedTemporaryFile("w") as fasta:
-        for genome in read_sequences(genbank):
-            mark = " [topology=circular]" * genome.circular
-            print(f">{genome.name}{mark}\n{genome.letters}", file=fasta, flush=True)
-        peer = ["pyrodigal-gv", "-p", "meta", "-f", "gff", "-i", fasta.name]
+
+def main() -> None:
+    with unpacked("genomes.gbk.gz", __doc__) as genbank, tempfile.TemporaryDirectory() as folder:
+        genomes = read_sequences(genbank)
+
+        def job(name: str, records: Iterable[Sequence]) -> tuple[float, list[str]]:
+            path, records = Path(folder, name), list(records)
+            marks = (f"s{n}" + " [topology=circular]" * s.circular for n, s in enumerate(records))
+            write_fasta(path, zip(marks, (s.letters for s in records), strict=True))
+            return sum(map(len, records)) / 1e6, ["markov-orf", str(path), "--quiet"]
+
+        usual = job("usual", genomes)
+        peer = ["pyrodigal-gv", "-p", "meta", "-f", "gff", "-i", usual[1][1]]
         paper = ["markov-orf", genbank, "--quiet", "--method", "paper"]
-        race(
-            {"pyrodigal-gv": peer, "default": ["markov-orf", fasta.name, "--quiet"], "paper": paper}
-        )
+        race({"pyrodigal-gv": peer, "default": usual[1], "paper": paper}, 3, "pyrodigal-gv")
+
+        longest = max(genomes, key=len)
+        tenfold = job("tenfold", genomes * 10)
+        pieces = [
+            Sequence("", g.cut(at, at + 2000))
+            for g in genomes
+            for at in range(0, len(g) - 2000, 2000)
+        ]
+        jobs = {
+            "the longest genome": job("longest", [longest]),
+            "ten times over, as one record": job("long", [Sequence("", longest.letters * 10)]),
+            "42 genomes": usual,
+            "420 genomes": tenfold,
+            "10,000 genomes": job("many", islice(cycle(genomes), 10_000)),
+            "100,000 contigs of 2 kb": job("contigs", islice(cycle(pieces), 100_000)),
+        }
+        scale(jobs)
+        speed_up({"1,000 genomes": job("thousand", islice(cycle(genomes), 1000))[1]}, rounds=1)
+
+
+if __name__ == "__main__":
+    main()

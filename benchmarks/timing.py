@@ -9,7 +9,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,6 +46,14 @@ def unpacked(name: str, description: str | None) -> Iterator[str]:
         copy.write(gzip.decompress((parser.parse_args().data / name).read_bytes()))
         copy.flush()
         yield copy.name
+
+
+def write_fasta(path: Path, records: Iterable[tuple[str, str]]) -> None:
+    """From headers and letters, in lines of the usual length."""
+    with path.open("w") as file:
+        for header, letters in records:
+            lines = (letters[at : at + 80] for at in range(0, len(letters), 80))
+            file.write("\n".join([f">{header}", *lines, ""]))
 
 
 def measure(command: Sequence[str]) -> Run:

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from genesuite.cli import gene_outputs, options
-from genesuite.cli.running import run_command
-from genesuite.errors import InputError, UsageError, warn
+from genesuite.cli.running import map_in_order, run_command
+from genesuite.errors import InputError, UsageError
 
 if TYPE_CHECKING:
     from genesuite.genes.sequence import Sequence as Contig
     from genesuite.methods.ecoli import Model, Outcome, PaperModel
 
 PROGRAM = "ecoli-hmm"
-UNUSUAL_LENGTH, MAX_LENGTH = 20_000_000, 100_000_000
+LONGEST_RECORD = 50_000_000
+MOST_BASES = {"default": 500_000_000, "paper": 100_000_000}
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -35,7 +36,7 @@ def build_parser() -> argparse.ArgumentParser:
         help="indels per base; 0 repairs nothing (default: estimated)",
     )
     parser.add_argument("--model", metavar="JSON", help="use a saved model and do not train")
-    options.add_threads(parser, "accepted for workflows; this tool uses one thread")
+    options.add_threads(parser)
     options.add_quiet(parser)
     paper = parser.add_argument_group("for --method paper")
     paper.add_argument(
@@ -79,22 +80,33 @@ def run(args: argparse.Namespace) -> str:
 
     from genesuite.io import bed, genbank_writer
     from genesuite.io.model import format_model
+    from genesuite.io.text import label
     from genesuite.methods import ecoli
 
     model = _read_model(args) if args.model else None
     shared = {"shortest": args.min_length, "tracks": bool(args.bigwig or args.plot)}
-    if isinstance(model, ecoli.PaperModel):
-        outcome = ecoli.annotate_paper(sequences, model, **shared)
-    elif args.method == "paper":
-        outcome = ecoli.annotate_paper(sequences, _paper_model(args, sequences), **shared)
+    if args.method == "paper":
+        outcome = ecoli.annotate_paper(
+            sequences,
+            model if isinstance(model, ecoli.PaperModel) else _paper_model(args, sequences),
+            map_parts=lambda parse, strands: map_in_order(parse, strands, args, "strand"),
+            **shared,
+        )
     else:
+        assert not isinstance(model, ecoli.PaperModel)
         chosen = {"table": args.genetic_code, "indel_rate": args.indel_rate}
-        outcome = ecoli.annotate(sequences, model=model, **chosen, **shared)
+        try:
+            outcome = ecoli.annotate(sequences, model=model, **chosen, **shared)
+        except InputError as error:
+            raise InputError(f"{label(args.genome)}: {error}") from None
+    parts = map_in_order(
+        lambda part: gene_outputs.prepare(args, PROGRAM, part()), outcome.parts, args, "part"
+    )
     names = "method", "genetic_code", "circular", "min_length", "indel_rate", "intergenic"
-    summary = gene_outputs.write_annotations(
+    summary = gene_outputs.write_prepared(
         args,
         PROGRAM,
-        outcome.annotations,
+        parts,
         {name: getattr(args, name) for name in names}
         | {"model": bool(args.model), "train": bool(args.train)},
         _findings(outcome),
@@ -121,16 +133,19 @@ def _read_assembly(args: argparse.Namespace) -> list["Contig"]:
     from genesuite.io.sequences import read_sequences
     from genesuite.io.text import label
 
-    sequences = read_sequences(args.genome, args.circular)
-    size, source = sum(map(len, sequences)), label(args.genome)
-    if size > MAX_LENGTH:
-        raise InputError(
-            f"{source}: {size:,} bases are too many for one bacterium or archaeon; "
-            "give each genome or bin a run of its own"
-        )
-    if size > UNUSUAL_LENGTH:
-        warn(f"{source}: larger than any bacterium; a mixture or a eukaryote gives poor calls")
-    return sequences
+    def check_size(name: str, own: int, total: int) -> None:
+        if own > LONGEST_RECORD:
+            raise InputError(
+                f"{label(args.genome)}: {name} has over {LONGEST_RECORD:,} bases, so it is of no "
+                "bacterium or archaeon; for a eukaryote, use evigan-combine"
+            )
+        if total > MOST_BASES[args.method]:
+            raise InputError(
+                f"{label(args.genome)}: over {MOST_BASES[args.method]:,} bases are too many for "
+                "one organism; give each bin its own run, or for a eukaryote use evigan-combine"
+            )
+
+    return read_sequences(args.genome, args.circular, check_size)
 
 
 def _read_model(args: argparse.Namespace) -> "Model | PaperModel":

@@ -1,9 +1,9 @@
 """The outputs that every gene finder offers."""
 
 import argparse
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from genesuite.cli.running import map_in_order
 from genesuite.errors import UsageError
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 Writer = Callable[[list["Annotation"]], bytes]
 
-MANY_GENES = 20_000
+MANY_GENES = 20_000  # from here, it pays to share the writing among workers
 EXTRAS = {
     "bed": "genes as BED12",
     "proteins": "translations as FASTA",
@@ -59,6 +59,35 @@ def only_needed(annotation: "Annotation", args: argparse.Namespace) -> "Annotati
     )
 
 
+class Prepared(NamedTuple):
+    """What the outputs need of some annotations. A worker sends this back faster than genes."""
+
+    texts: dict[str, bytes]  # their share of each output whose shares are joined end to end
+    totals: dict[str, int]
+    sequences: list[dict[str, object]]  # for the summary
+    annotations: list["Annotation"]  # if any other output is wanted
+
+
+def prepare(
+    args: argparse.Namespace, program: str, found: list["Annotation"], own: Collection[str] = ()
+) -> Prepared:
+    """`own` names outputs that the tool writes in another way."""
+    from genesuite.io import bed, fasta, gff3, summary
+
+    writers: dict[str, Writer] = {
+        "output": lambda found: b"".join([gff3.format_sequence(a, program) for a in found]),
+        "bed": bed.format_bed,
+        "proteins": fasta.format_proteins,
+        "cds": fasta.format_cds,
+    }
+    wanted = _paths(args).keys()
+    texts = {name: writers[name](found) for name in wanted if name in writers and name not in own}
+    kept = found if wanted - {*texts, "summary"} else []
+    return Prepared(
+        texts, summary.totals(found), summary.by_sequence(found) if args.summary else [], kept
+    )
+
+
 def write_annotations(
     args: argparse.Namespace,
     program: str,
@@ -68,30 +97,49 @@ def write_annotations(
     **own: Writer,
 ) -> str:
     """Write every output that was asked for, and return the two-line summary."""
-    from genesuite.io import bed, bigwig, fasta, gff3, plot, summary, table
+    many = sum(len(annotation.genes) for annotation in annotations) >= MANY_GENES
+    size = len(annotations) // (100 if many else 1) + 1
+    groups = [annotations[first : first + size] for first in range(0, len(annotations) or 1, size)]
+    parts = map_in_order(
+        lambda group: prepare(args, program, group, own)._replace(annotations=[]),
+        groups,
+        args,
+        "part",
+    )
+    parts[0] = parts[0]._replace(annotations=annotations)
+    return write_prepared(args, program, parts, options, findings, **own)
 
-    totals = summary.totals(annotations)
 
-    def in_parts(of_sequence: Callable[["Annotation"], bytes], head: bytes = b"") -> Writer:
-        """Workers share the writing of a file that is long enough to pay for their start."""
-        many = totals["transcripts"] >= MANY_GENES
-        how = argparse.Namespace(quiet=args.quiet, threads=args.threads if many else 1)
-        return lambda found: b"".join([head, *map_in_order(of_sequence, found, how, "sequence")])
+def write_prepared(
+    args: argparse.Namespace,
+    program: str,
+    parts: list[Prepared],
+    options: Mapping[str, object],
+    findings: Mapping[str, object],
+    **own: Writer,
+) -> str:
+    """The same for annotations that were prepared as they were made."""
+    from genesuite.io import bigwig, gff3, plot, summary, table
 
+    totals = {name: sum(part.totals[name] for part in parts) for name in parts[0].totals}
+    sequences = [row for part in parts for row in part.sequences]
     writers: dict[str, Writer] = {
-        "output": in_parts(lambda a: gff3.format_sequence(a, program), gff3.HEADER),
-        "bed": bed.format_bed,
-        "proteins": in_parts(lambda a: fasta.format_proteins([a])),
-        "cds": in_parts(lambda a: fasta.format_cds([a])),
         "table": table.format_genes,
         "bigwig": bigwig.format_bigwig,
         "plot": lambda found: plot.format_plot(found, picture_format(args)),
-        "summary": lambda found: summary.format_summary(
-            program, options, **findings, totals=totals, sequences=summary.by_sequence(found)
+        "summary": lambda _: summary.format_summary(
+            program, options, **findings, totals=totals, sequences=sequences
         ),
         **own,
     }
-    write_outputs({path: writers[name](annotations) for name, path in _paths(args).items()})
+
+    def content(name: str) -> bytes:
+        if name in writers:
+            return writers[name]([annotation for part in parts for annotation in part.annotations])
+        head = gff3.HEADER if name == "output" else b""
+        return b"".join([head, *(part.texts.pop(name) for part in parts)])
+
+    write_outputs({path: content(name) for name, path in _paths(args).items()})
     return (
         "{program}: read {sequences:,} sequence(s), {bases:,} bases\n"
         "{program}: found {genes:,} gene(s): {partial:,} partial, "

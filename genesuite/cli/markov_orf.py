@@ -2,8 +2,9 @@
 
 import argparse
 import warnings
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from genesuite.cli import gene_outputs, options
 from genesuite.cli.running import map_in_order, run_command
@@ -13,8 +14,10 @@ if TYPE_CHECKING:
     from genesuite.genes.gene import Annotation
     from genesuite.genes.sequence import Sequence as Genome
 
+Job = tuple[list["Genome"], Callable[["Genome"], "Annotation"]]
+
 PROGRAM = "markov-orf"
-UNUSUAL_LENGTH, MAX_LENGTH = 3_000_000, 50_000_000
+UNUSUAL_LENGTH, MAX_LENGTH = 3_000_000, 15_000_000
 SURE_HOST = 0.75
 # Each method's own options, with their defaults.
 OWN_OPTIONS: dict[str, dict[str, object]] = {
@@ -65,71 +68,79 @@ def run(args: argparse.Namespace) -> str:
             elif method != args.method:
                 raise UsageError(f"--{name.replace('_', '-')} needs --method {method}")
     gene_outputs.check_outputs(args, args.genomes, args.train)
-    found = _paper(args) if args.method == "paper" else _default(args)
+    genomes, annotate = _paper(args) if args.method == "paper" else _default(args)
+
+    def finished(genome: "Genome") -> tuple[gene_outputs.Prepared, Mapping[str, object]]:
+        found = gene_outputs.only_needed(annotate(genome), args)
+        return gene_outputs.prepare(args, PROGRAM, [found]), found.details
+
+    parts, details = zip(*map_in_order(finished, genomes, args, "genome"), strict=True)
+    results = zip(genomes, parts, details, strict=True)
+    _report_findings({genome.name: own for genome, part, own in results if part.totals["genes"]})
 
     from genesuite.io.genbank_writer import format_genbank
 
     names = "method", "genetic_code", "circular", *OWN_OPTIONS[args.method]
     used = {name: getattr(args, name) for name in names if name != "train"}
     used |= {"train": bool(args.train)} if args.method == "paper" else {}
-    summary = gene_outputs.write_annotations(
-        args, PROGRAM, found, used, {}, genbank=lambda found: format_genbank(found, PROGRAM)
+    summary = gene_outputs.write_prepared(
+        args, PROGRAM, list(parts), used, {}, genbank=lambda found: format_genbank(found, PROGRAM)
     )
-    hosts = [annotation.details.get("host") for annotation in found]
+    hosts = [own.get("host") for own in details]
     counts = [f"{hosts.count(h):,} {h}" for h in ("prokaryote", "eukaryote") if h in hosts]
     return f"{summary}; host(s): {', '.join(counts)}" if counts else summary
 
 
-def _default(args: argparse.Namespace) -> list["Annotation"]:
+def _default(args: argparse.Namespace) -> Job:
     from genesuite.io.sequences import read_sequences
     from genesuite.methods import markov
 
     if args.genetic_code is not None:
         options.chosen_code(args.genetic_code)
-    genomes = read_sequences(args.genomes, args.circular)
-    _check_lengths(args, genomes)
+    genomes = read_sequences(args.genomes, args.circular, partial(_check_size, args))
+    _warn_of_lengths(genomes)
 
     def annotate(genome: "Genome") -> "Annotation":
-        found = markov.annotate(
+        return markov.annotate(
             genome,
             host=None if args.host == "auto" else args.host,
             table=args.genetic_code,
             shortest=args.min_length,
             tracks=bool(args.bigwig or args.plot),
         )
-        return gene_outputs.only_needed(found, args)
 
-    found = map_in_order(annotate, genomes, args, unit="genome")
-    _report_findings(found)
-    return found
+    return genomes, annotate
 
 
-def _check_lengths(args: argparse.Namespace, genomes: list["Genome"]) -> None:
-    from genesuite.io.text import label
+def _check_size(args: argparse.Namespace, name: str, bases: int, _: int) -> None:
+    if bases > MAX_LENGTH:
+        from genesuite.io.text import label
 
-    if too_long := [genome.name for genome in genomes if len(genome) > MAX_LENGTH]:
         raise InputError(
-            f"{label(args.genomes)}: {some(too_long)}: over {MAX_LENGTH:,} bases, so no virus; "
-            "use a gene finder for cells"
+            f"{label(args.genomes)}: {name} has over {MAX_LENGTH:,} bases, so it is no virus; "
+            "for a eukaryote use evigan-combine, and for a bacterium ecoli-hmm"
         )
+
+
+def _warn_of_lengths(genomes: list["Genome"]) -> None:
     if long := [genome.name for genome in genomes if len(genome) > UNUSUAL_LENGTH]:
         warn(f"{some(long)}: longer than any known virus; for a bacterium, use ecoli-hmm")
 
 
-def _report_findings(found: list["Annotation"]) -> None:
+def _report_findings(found: Mapping[str, Mapping[str, Any]]) -> None:
+    """From the details of each genome that has genes."""
     from genesuite.methods.markov.recoding import TABLES
 
     for codon, table in TABLES.items():
-        if names := [a.sequence.name for a in found if a.details.get("recoded_stop") == codon]:
+        if names := [name for name, own in found.items() if own.get("recoded_stop") == codon]:
             other = "; table 25 (glycine) fits too" if table == 4 else ""
             warn(f"{some(names)}: {codon} is read through, so genetic code {table} was used{other}")
-        if names := [a.sequence.name for a in found if a.details.get("suspect_stop") == codon]:
+        if names := [name for name, own in found.items() if own.get("suspect_stop") == codon]:
             warn(
                 f"{some(names)}: {codon} was taken as a stop, but some genes may read through it; "
                 f"compare with --genetic-code {table}"
             )
-    chances = ((a, a.details.get("host_probability")) for a in found if a.genes)
-    if unsure := [a.sequence.name for a, p in chances if isinstance(p, float) and p < SURE_HOST]:
+    if unsure := [n for n, own in found.items() if own.get("host_probability", 1) < SURE_HOST]:
         warn(f"{some(unsure)}: the genes leave the host in doubt; if you know it, set --host")
 
 
@@ -143,18 +154,20 @@ def _read_for_paper(args: argparse.Namespace) -> tuple[list["Genome"], list["Ann
     if not args.train:
         known = read_annotated_genomes(args.genomes, code, args.circular)
         return [annotation.sequence for annotation in known], known
-    genomes = read_sequences(args.genomes, args.circular)
+    genomes = read_sequences(args.genomes, args.circular, partial(_check_size, args))
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*holds no CDS")  # it will be an error
         return genomes, read_annotations(args.train, code, genomes, args.circular, prefer_own=True)
 
 
-def _paper(args: argparse.Namespace) -> list["Annotation"]:
+def _paper(args: argparse.Namespace) -> Job:
     from genesuite.io.text import label
     from genesuite.methods import markov
 
     genomes, known = _read_for_paper(args)
-    _check_lengths(args, genomes)
+    for genome in genomes:
+        _check_size(args, genome.name, len(genome), 0)
+    _warn_of_lengths(genomes)
     known, source = [a for a in known if a.genes], label(args.train or args.genomes)
     if not known:
         cause = "holds" if genomes else "is not GenBank, so it holds"
@@ -173,10 +186,9 @@ def _paper(args: argparse.Namespace) -> list["Annotation"]:
 
     def annotate(genome: "Genome") -> "Annotation":
         tracks = bool(args.bigwig or args.plot)
-        found = markov.annotate_paper(genome, known[0].code, models[genome.name], tracks=tracks)
-        return gene_outputs.only_needed(found, args)
+        return markov.annotate_paper(genome, known[0].code, models[genome.name], tracks=tracks)
 
-    return map_in_order(annotate, genomes, args, unit="genome")
+    return genomes, annotate
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -41,8 +41,10 @@ def add_sequence_options(
     )
 
 
-def add_threads(parser: argparse.ArgumentParser, text: str = "default: 1") -> None:
-    parser.add_argument("--threads", type=at_least(1), default=1, metavar="N", help=text)
+def add_threads(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--threads", type=at_least(1), default=1, metavar="N", help="cores to use (default: 1)"
+    )
 
 
 def add_quiet(parser: argparse.ArgumentParser) -> None:

@@ -31,6 +31,13 @@ class Sequence:
         if other := self.letters.translate(_NOT_LETTERS):
             raise ValueError(f"{self.name}: {other[0]!r} is not a nucleotide")
 
+    @classmethod
+    def of_checked(cls, name: str, letters: str, circular: bool) -> Self:
+        """For a reader whose letters are valid and in upper case, to save a pass over them."""
+        sequence = cls(name, "", circular)
+        object.__setattr__(sequence, "letters", letters.replace("U", "T"))
+        return sequence
+
     def __len__(self) -> int:
         return len(self.letters)
 

@@ -23,7 +23,8 @@ def parse_fasta(
     def record() -> Sequence:
         letters = "".join(parts)
         parts.clear()
-        return Sequence(name, clean_letters(letters, place), bool(_CIRCULAR.search(header)))
+        circular = bool(_CIRCULAR.search(header))
+        return Sequence.of_checked(name, clean_letters(letters, place), circular)
 
     for number, text in _headers_and_rest(blocks):
         if number:

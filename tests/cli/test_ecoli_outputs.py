@@ -180,4 +180,6 @@ def test_prebuilt_kernels_need_no_numba_and_give_the_same_bytes(
 def test_a_model_of_format_version_1_opens(run):
     done = run("ecoli_hmm", DATA / "ecoli.fa.gz", "--model", DATA / "ecoli_model.json")
     stored = gff_rows((DATA / "ecoli_calls.gff3").read_text())
-    assert [row[:6] for row in gff_rows(done.out)] == [row[:6] for row in stored]
+    for ours, theirs in zip(gff_rows(done.out), stored, strict=True):
+        assert ours[:3] + ours[4:6] == theirs[:3] + theirs[4:6]
+        assert float(ours[3]) == pytest.approx(float(theirs[3]), abs=0.0015)

@@ -30,7 +30,7 @@ def scored(assembly, seed, mean=0.0):
     table = np.random.default_rng(seed).normal(mean, 1, size=(64, 64))
     scores = np.empty(len(assembly.bases), dtype=np.float32)
     levels = np.zeros(len(scores), dtype=np.uint8)
-    coding.scores_to_stop(assembly, table[None], levels, scores)
+    coding.scores_to_stop(assembly, coding.padded(table), levels, scores)
     return table, scores
 
 
@@ -132,7 +132,7 @@ def test_indel_rates_are_recovered_from_counts(bias):
 def test_start_scores_are_sums_over_motifs_and_places():
     assembly, text = small_assembly(0)
     model, orfs = shipped_parameters().starts, assembly.orfs
-    chosen, kinds = (x[orfs.start_kind < EDGE] for x in (orfs.start, orfs.start_kind))
+    chosen, kinds = (x[orfs.start_kind < EDGE].astype(int) for x in (orfs.start, orfs.start_kind))
     found = starts.score_starts(model, starts.windows(assembly, chosen), kinds)
     for start, kind, motif in zip(chosen, kinds, found["motif"], strict=True):
         leader = ("N" * 50 + text[:start].rpartition("-")[2])[::-1]

@@ -6,6 +6,7 @@ has margins that repeat its other end.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -22,6 +23,7 @@ EDGE = len(START_CODONS)  # the kind of start that a break stands in for
 SPACE = 6  # breaks between contigs
 MARGIN = 60_000
 SHORTEST_ORF = 12
+_WORD_CODES = [word_code(codon) for codon in CODONS]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +34,14 @@ class Orfs:
     stop: Ints  # where the stop codon or the break begins
     first_start: Ints  # [orf + 1]: an ORF's starts are those up to the next one's first
     start: Ints
-    start_kind: Ints
+    start_kind: Bases
+
+    @cached_property
+    def room(self) -> Ints:
+        """Bases from each ORF's first start to past its stop; 0 if it has no start."""
+        first, end = self.first_start[:-1], self.first_start[1:]
+        room: Ints = (self.stop + 3 - np.append(self.start, 0)[first]) * (first < end)
+        return room
 
 
 class Assembly:
@@ -56,16 +65,17 @@ class Assembly:
                 for start, end in zip(*gaps(own), strict=True):
                     own[start:end] = BREAK
                 unclear.append((offset - margin, Sequence("", letters)))
-        self.bases[self.half :] = np.where(forward < N, 3 - forward, forward)[::-1]
+        _mirror(forward, self.bases[self.half :])
         self.codons = np.empty(len(self.bases), dtype=np.uint8)
         _read_codons(self.bases, self.codons)
 
-        self.is_stop = np.array([code.is_stop[word_code(codon)] for codon in CODONS] + [False] * 2)
+        self.is_stop = np.append(code.is_stop[_WORD_CODES], [False, False])
         for offset, piece in unclear:
             for sign, at in (1, offset), (-1, len(self.bases) - offset - len(piece)):
                 letters = (piece if sign > 0 else piece.reverse_complement()).letters
                 self.codons[[at + i for i in code.ambiguous_stops(letters)]] = self.is_stop.argmax()
-        self.break_starts = np.flatnonzero((forward[1:] == BREAK) & (forward[:-1] != BREAK)) + 1
+        breaks = np.flatnonzero(forward == BREAK)
+        self.break_starts = breaks[1:][np.diff(breaks) > 1]
         self.allow_starts(START_CODONS)
 
     def allow_starts(self, codons: tuple[str, ...]) -> None:
@@ -75,12 +85,12 @@ class Assembly:
             roles[CODONS.index(codon)] = START_CODONS.index(codon)
         roles[self.is_stop], roles[BROKEN] = _STOP, _BREAK
         # Pages that are never written cost no memory.
-        orfs = np.empty((3, 3 * len(self.codons) // SHORTEST_ORF + 4), dtype=np.int64)
-        starts = np.empty((2, len(self.codons) // 2 + 4), dtype=np.int64)
-        n_orfs = _scan(self.codons, roles, orfs, starts)
-        n_starts = orfs[2, n_orfs]
-        (begin, stop), (start, kind) = orfs[:2, :n_orfs], starts[:, :n_starts]
-        self.orfs = Orfs(begin, stop, orfs[2, : n_orfs + 1], start, kind)
+        begin, stop, first = np.empty((3, 3 * len(self.codons) // SHORTEST_ORF + 4), dtype=np.int64)
+        start = np.empty(len(self.codons) // 2 + 4, dtype=np.int64)
+        kind, marks = np.empty(len(start), dtype=np.uint8), np.empty(_STRIDE + 1, dtype=np.int64)
+        n_orfs = _scan(self.codons, roles, marks, begin, stop, first, start, kind)
+        starts = start[: first[n_orfs]], kind[: first[n_orfs]]
+        self.orfs = Orfs(begin[:n_orfs], stop[:n_orfs], first[: n_orfs + 1], *starts)
 
     def forward_span(self, begin: Ints, end: Ints) -> tuple[Ints, Ints]:
         """The same bases in the first half."""
@@ -100,6 +110,16 @@ class Assembly:
 
 
 _PLAIN, _STOP, _BREAK = 4, 5, 6
+_STRIDE = 2048  # codons that are searched at a time
+
+
+@kernel("void(u1[::1], u1[::1])")
+def _mirror(forward: Bases, reverse: Bases) -> None:
+    backward = forward[::-1]
+    for i in range(len(reverse)):
+        reverse[i] = backward[i]
+    for i in range(len(reverse)):
+        reverse[i] ^= np.uint8(3 if reverse[i] < N else 0)
 
 
 @kernel("void(u1[::1], u1[::1])")
@@ -111,25 +131,43 @@ def _read_codons(bases: Bases, codons: Bases) -> None:
     codons[-2] = codons[-1] = BROKEN
 
 
-@kernel("i8(u1[::1], u1[::1], i8[:, ::1], i8[:, ::1])")
-def _scan(codons: Bases, roles: Bases, orfs: Ints, starts: Ints) -> int:
-    """Fill the rows of `Orfs`, and return how many there are."""
+@kernel(f"i8(u1[::1], u1[::1], {'i8[::1], ' * 5}u1[::1])")
+def _scan(
+    codons: Bases,
+    roles: Bases,
+    marks: Ints,
+    begins: Ints,
+    stops: Ints,
+    firsts: Ints,
+    starts: Ints,
+    kinds: Bases,
+) -> int:
+    """Fill the arrays of `Orfs`, and return how many there are.
+
+    Starts and stops cannot be foreseen, so each step writes an entry and then counts it or not.
+    """
     n_orfs = n_starts = 0
     for frame in range(3):
         begin, first = frame, n_starts
-        for at in range(frame, len(codons), 3):
-            role = roles[codons[at]]
-            starts[0, n_starts], starts[1, n_starts] = at, role
-            n_starts += role < _PLAIN
-            if role > _PLAIN:
-                if at - begin >= SHORTEST_ORF:
-                    orfs[0, n_orfs], orfs[1, n_orfs], orfs[2, n_orfs] = begin, at, first
-                    n_orfs += 1
-                    first = n_starts
-                begin, n_starts = at + 3, first
+        for block in range(frame, len(codons), 3 * _STRIDE):
+            n_marks = 0
+            for at in range(block, min(block + 3 * _STRIDE, len(codons)), 3):
+                marks[np.uint64(n_marks)] = at
+                n_marks += roles[codons[np.uint64(at)]] != _PLAIN
+            for mark in range(n_marks):
+                at, orf = marks[mark], np.uint64(n_orfs)
+                role = roles[codons[np.uint64(at)]]
+                starts[np.uint64(n_starts)], kinds[np.uint64(n_starts)] = at, role
+                begins[orf], stops[orf], firsts[orf] = begin, at, first
+                ends = int(role > _PLAIN)
+                kept = ends & int(at - begin >= SHORTEST_ORF)
+                n_orfs += kept
+                first += kept * (n_starts - first)
+                n_starts += 1 + ends * (first - n_starts - 1)
+                begin += ends * (at + 3 - begin)
                 if role == _BREAK:
-                    starts[0, n_starts], starts[1, n_starts] = begin, EDGE
+                    starts[n_starts], kinds[n_starts] = begin, EDGE
                     n_starts += 1
         n_starts = first
-    orfs[2, n_orfs] = n_starts
+    firsts[n_orfs] = n_starts
     return n_orfs

@@ -5,6 +5,7 @@ set against the assembly's own chain over all six frames.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,11 +17,15 @@ from genesuite.hmm.jit import kernel
 
 Singles = NDArray[np.float32]
 
-GC_LEVELS = np.arange(0.22, 0.75, 0.02)
+GC_STEP = 0.02
+GC_LEVELS = np.arange(0.22, 0.75, GC_STEP)
 BLOCK_BITS, NEAR_BLOCKS = 6, 5  # local GC content: blocks of 64 bases, and 5 to each side
 PRIOR_SINGLES, PRIOR_PAIRS = 300, 200  # the weight of the shipped numbers; for pairs, in each row
 LOCAL = 0.7  # how far a gene's codons follow the GC content around it
 ENOUGH_CODONS = 100_000
+_MIRROR = np.array([CODONS.index(reverse_complement(codon)) for codon in CODONS])
+_GC = np.array([sum(map(codon.count, "GC")) / 3 for codon in CODONS])
+_NO_SINGLES = np.zeros((1, UNKNOWN))
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,18 +41,20 @@ class GenericCoding:
         powers: Floats = np.vander(within - 0.5, len(self.codon), increasing=True)
         return powers @ self.codon
 
-    def by_level(self, table: Floats, gc: float, is_stop: Bools) -> Floats:
+    def by_level(self, table: Floats, gc: float, is_stop: Bools) -> Singles:
         """A genome's own table, adjusted from its GC content to each level."""
-        change = self.at_gc(GC_LEVELS) - self.at_gc(np.array([gc]))
-        tables: Floats = table + LOCAL * change[:, None, _standard_codons(is_stop)]
-        return tables
+        change = self.at_levels - self.at_gc(np.array([gc]))
+        return padded(table, LOCAL * change[:, _standard_codons(is_stop)])
 
-    def tables(self, is_stop: Bools) -> Floats:
+    def tables(self, is_stop: Bools) -> Singles:
         """[GC level, codon before, codon]"""
         index = _standard_codons(is_stop)
         pairs = (self.pair_in_frame - self.pair_any_frame)[index][:, index]
-        tables: Floats = self.at_gc(GC_LEVELS)[:, None, index] + pairs
-        return tables
+        return padded(pairs, self.at_levels[:, index])
+
+    @cached_property
+    def at_levels(self) -> Floats:
+        return self.at_gc(GC_LEVELS)
 
 
 def _standard_codons(is_stop: Bools) -> Ints:
@@ -59,24 +66,25 @@ def _standard_codons(is_stop: Bools) -> Ints:
     return index
 
 
-def padded(scores: Floats) -> Singles:
-    """Unknown codons, and those that follow them, say nothing."""
-    tables = np.zeros((len(scores), N_CODONS, N_CODONS), dtype=np.float32)
-    tables[:, :UNKNOWN, :UNKNOWN] = scores
+def padded(pairs: Floats, singles: Floats = _NO_SINGLES) -> Singles:
+    """Add pairs[before, codon] to singles[level, codon]. Unknown codons on either side score 0."""
+    tables = np.zeros((len(singles), N_CODONS, N_CODONS), dtype=np.float32)
+    terms = pairs.astype(np.float32), singles.astype(np.float32)[:, None]
+    np.add(*terms, out=tables[:, :UNKNOWN, :UNKNOWN])
     return tables
 
 
 def count_pairs(assembly: Assembly, begin: Ints, end: Ints, step: int) -> Floats:
     """[codon before, codon], for the codons at begin + 3, begin + 3 + step, ... before end."""
     counts = np.zeros((N_CODONS, N_CODONS), dtype=np.int64)
-    _count_pairs(assembly.codons, begin, end, step, counts)
+    _count_pairs(assembly.codons, begin, end, step, counts.ravel())
     return counts[:UNKNOWN, :UNKNOWN].astype(float)
 
 
 def both_strands(pairs: Floats) -> Floats:
     """Add to counts of pairs those of the reverse complement."""
-    mirror = [CODONS.index(reverse_complement(codon)) for codon in CODONS]
-    return pairs + pairs[mirror][:, mirror].T
+    both: Floats = pairs + pairs[_MIRROR][:, _MIRROR].T
+    return both
 
 
 def background_pairs(assembly: Assembly) -> Floats:
@@ -86,7 +94,7 @@ def background_pairs(assembly: Assembly) -> Floats:
 
 def gc_content(pairs: Floats) -> float:
     triplets = pairs.sum(axis=0) + 1
-    return float(triplets @ [sum(map(codon.count, "GC")) / 3 for codon in CODONS] / triplets.sum())
+    return float(triplets @ _GC / triplets.sum())
 
 
 def own_table(genes: Floats, background: Floats, generic: GenericCoding, is_stop: Bools) -> Floats:
@@ -115,21 +123,23 @@ def own_table(genes: Floats, background: Floats, generic: GenericCoding, is_stop
 
 def local_gc_levels(assembly: Assembly) -> Bases:
     """For each block, the index into GC_LEVELS of the bases around it."""
-    counts = np.zeros((2, (len(assembly.bases) >> BLOCK_BITS) + 1))
-    _count_gc(assembly.bases, counts)
-    strong, known = (np.convolve(row, np.ones(2 * NEAR_BLOCKS + 1))[NEAR_BLOCKS:] for row in counts)
-    levels: Bases = np.digitize((strong + 1) / (known + 2), GC_LEVELS[1:] - 0.01).astype(np.uint8)
+    width, blocks = 2 * NEAR_BLOCKS + 1, (len(assembly.bases) >> BLOCK_BITS) + 1
+    strong, known = totals = np.zeros((2, blocks + width), dtype=np.int64)
+    _count_gc(assembly.bases, strong[NEAR_BLOCKS + 1 :], known[NEAR_BLOCKS + 1 :])
+    strong, known = totals[:, width:] - totals[:, :-width]
+    steps = ((strong + 1) / (known + 2) - GC_LEVELS[0]) / GC_STEP + 0.5
+    levels: Bases = steps.clip(0, len(GC_LEVELS) - 1).astype(np.uint8)
     return levels
 
 
-def scores_to_stop(assembly: Assembly, tables: Floats, levels: Bases, out: Singles) -> None:
+def scores_to_stop(assembly: Assembly, tables: Singles, levels: Bases, out: Singles) -> None:
     """For each position, the summed score of the codons from there up to the next stop.
 
     There is a table for each GC level.
     """
     goes_on = (~assembly.is_stop).astype(np.float32)
     goes_on[BROKEN] = 0
-    _sum_back(assembly.codons, padded(tables), levels, goes_on, out)
+    _sum_back(assembly.codons, tables.reshape(len(tables), -1), levels, goes_on, out)
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,54 +156,66 @@ class Cores:
         return Cores(self.orf[kept], self.score[kept], self.begin[kept], self.end[kept])
 
 
-def find_cores(assembly: Assembly, scores: Singles, shortest: int) -> Cores:
+def find_cores(assembly: Assembly, scores: Singles, shortest: int, weakest: float = 0) -> Cores:
+    """In the ORFs of at least this length, those that score at least `weakest`."""
     orfs = assembly.orfs
     long = np.flatnonzero(orfs.stop - orfs.begin >= shortest)
     best, spans = np.empty(len(long)), np.empty((2, len(long)), dtype=np.int64)
-    _best_stretches(scores, orfs.begin[long], orfs.stop[long], best, spans)
-    return Cores(long, best, *spans)
+    _best_stretches(scores, orfs.begin[long], orfs.stop[long], weakest, best, spans)
+    return Cores(long, best, *spans).above(weakest)
 
 
-@kernel("void(f4[::1], i8[::1], i8[::1], f8[::1], i8[:, ::1])")
-def _best_stretches(scores: Singles, begin: Ints, stop: Ints, cores: Floats, spans: Ints) -> None:
+@kernel("void(f4[::1], i8[::1], i8[::1], f8, f8[::1], i8[:, ::1])")
+def _best_stretches(
+    scores: Singles, begin: Ints, stop: Ints, weakest: float, cores: Floats, spans: Ints
+) -> None:
     for orf in range(len(begin)):
-        best = lowest = np.float32(0)
-        first = last = at_lowest = stop[orf]
+        best = lowest = under_best = np.float32(0)
         for at in range(stop[orf] - 3, begin[orf] - 1, -3):
             score = scores[np.uint64(at)]
-            lower, better = score < lowest, score - lowest > best
-            best, lowest = max(best, score - lowest), min(lowest, score)
-            first, last = at if better else first, at_lowest if better else last
-            at_lowest = at if lower else at_lowest
-        cores[orf], spans[0, orf], spans[1, orf] = best, first, last
+            gain = score - lowest
+            best, lowest = gain if gain > best else best, score if score < lowest else lowest
+        cores[orf] = best
+        if best >= weakest:  # few do, and only they are read again to find where
+            first, last = stop[orf], stop[orf]
+            while first > begin[orf] and scores[np.uint64(first)] - under_best < best:
+                if scores[np.uint64(first)] < under_best:
+                    under_best, last = scores[np.uint64(first)], first
+                first -= 3
+            spans[0, orf], spans[1, orf] = first, last
 
 
-@kernel("void(u1[::1], i8[::1], i8[::1], i8, i8[:, ::1])")
+@kernel("void(u1[::1], i8[::1], i8[::1], i8, i8[::1])")
 def _count_pairs(codons: Bases, begin: Ints, end: Ints, step: int, counts: Ints) -> None:
     for i in range(len(begin)):
         for at in range(begin[i] + 3, end[i], step):
-            counts[codons[np.uint64(at - 3)], codons[np.uint64(at)]] += 1
+            counts[np.uint64(N_CODONS * codons[np.uint64(at - 3)] + codons[np.uint64(at)])] += 1
 
 
-@kernel("void(u1[::1], f8[:, ::1])")
-def _count_gc(bases: Bases, counts: Floats) -> None:
-    for block in range(counts.shape[1]):
+@kernel("void(u1[::1], i8[::1], i8[::1])")
+def _count_gc(bases: Bases, strong: Ints, known: Ints) -> None:
+    """Running totals of G and C, and of known bases, to the end of each block."""
+    all_strong = all_known = 0
+    for block in range(len(strong)):
         part = bases[block << BLOCK_BITS : (block + 1) << BLOCK_BITS]
-        strong = known = 0
+        own_strong = own_known = np.uint8(0)
         for i in range(len(part)):
-            strong += (part[i] == 1) | (part[i] == 2)
-            known += part[i] < 4
-        counts[0, block], counts[1, block] = strong, known
+            own_strong = np.uint8(own_strong + (np.uint8(part[i] - 1) < 2))
+            own_known = np.uint8(own_known + (part[i] < 4))
+        all_strong, all_known = all_strong + int(own_strong), all_known + int(own_known)
+        strong[block], known[block] = all_strong, all_known
 
 
-@kernel("void(u1[::1], f4[:, :, ::1], u1[::1], f4[::1], f4[::1])")
+@kernel("void(u1[::1], f4[:, ::1], u1[::1], f4[::1], f4[::1])")
 def _sum_back(
     codons: Bases, tables: Singles, levels: Bases, goes_on: Singles, out: Singles
 ) -> None:
     one = two = three = np.float32(0)  # the sums one, two and three bases further on
-    for at in range(len(codons) - 1, 2, -1):
-        codon, before = codons[np.uint64(at)], codons[np.uint64(at - 3)]
-        score = tables[levels[np.uint64(at >> BLOCK_BITS)], before, codon]
-        one, two, three = (three + score) * goes_on[codon], one, two
-        out[np.uint64(at)] = one
+    for block in range((len(codons) - 1) >> BLOCK_BITS, -1, -1):
+        table, first = tables[levels[block]], max(block << BLOCK_BITS, 3)
+        for at in range(min((block + 1) << BLOCK_BITS, len(codons)) - 1, first - 1, -1):
+            codon, before = codons[np.uint64(at)], codons[np.uint64(at - 3)]
+            score = table[np.uint64(N_CODONS * before + codon)]
+            one, two, three = (three + score) * goes_on[codon], one, two
+            out[np.uint64(at)] = one
     out[0] = out[1] = out[2] = 0

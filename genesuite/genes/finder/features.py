@@ -1,6 +1,7 @@
 """What speaks for or against each piece and each pair of neighbours. The model weighs these."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 
@@ -22,7 +23,7 @@ def coding_features(pieces: Pieces, own: Singles, generic: Singles) -> Columns:
     # A gene from another organism may fit the shipped model better than this genome's.
     coding = np.maximum(typical, usual)
     # A gene with an indel counts as long and plainly coding.
-    whole = (pieces.link_in < 0) & (pieces.link_out < 0)
+    whole = pieces.whole
     short = _shortness(pieces, 600)
     return {
         "start": with_codon,
@@ -43,10 +44,7 @@ def coding_features(pieces: Pieces, own: Singles, generic: Singles) -> Columns:
 
 
 def _shortness(pieces: Pieces, long: int) -> Floats:
-    whole = (pieces.link_in < 0) & (pieces.link_out < 0)
-    shortness: Floats = np.log(
-        np.where(whole, pieces.end - pieces.begin, long).clip(1, long) / long
-    )
+    shortness: Floats = np.minimum(pieces.log_length - np.log(long), 0)
     return shortness
 
 
@@ -63,6 +61,14 @@ def end_features(pieces: Pieces, model: StartModel) -> Columns:
         "motif_if_short": columns["motif"] * very_short,
         "before_if_short": columns["before"] * very_short,
     }
+
+
+def weighed(features: Columns, weights: Mapping[str, float]) -> Floats:
+    first, *others = features
+    total: Floats = weights[first] * features[first].astype(float)
+    for name in others:
+        total += weights[name] * features[name]
+    return total
 
 
 def _neighbour_features() -> dict[str, Floats]:
@@ -98,5 +104,9 @@ NEIGHBOURS = _neighbour_features()
 
 def neighbour_weights(weights: Mapping[str, float]) -> Floats:
     """[orientation, distance]"""
-    table: Floats = np.sum([weights[name] * x for name, x in NEIGHBOURS.items()], axis=0)
-    return table
+    return _neighbour_table(tuple(weights[name] for name in NEIGHBOURS))
+
+
+@lru_cache(maxsize=4)
+def _neighbour_table(weights: tuple[float, ...]) -> Floats:
+    return np.tensordot(weights, list(NEIGHBOURS.values()), 1)

@@ -7,6 +7,7 @@ is negative for an overlap.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -30,6 +31,11 @@ class Layout:
     right_link: Ints
     n_links: int
 
+    @cached_property
+    def far(self) -> Ints:
+        """For each piece, how many end too far before it to be its neighbour."""
+        return self.right.searchsorted(self.left - FAR, side="right")
+
 
 @dataclass(frozen=True, eq=False)
 class Parse:
@@ -41,12 +47,11 @@ class Parse:
 def parse(layout: Layout, scores: Floats, neighbours: Floats) -> Parse:
     """Sum over parses, given log weights of pieces and of neighbours[orientation, distance]."""
     size = len(scores)
-    far = layout.right.searchsorted(layout.left - FAR, side="right")
-    arrays = layout.left, layout.right, layout.reverse, layout.left_link, layout.right_link, far
+    arrays = layout.left, layout.right, layout.reverse, layout.left_link, layout.right_link
     ways = np.zeros((3, size + 1))
     links = np.full((2, layout.n_links), [[-np.inf], [0.0]])
     posterior, counts = np.zeros(size), np.zeros(neighbours.shape)
-    _forward_backward(*arrays, scores, neighbours, ways, links, posterior, counts)
+    _forward_backward(*arrays, layout.far, scores, neighbours, ways, links, posterior, counts)
     return Parse(float(ways[1, size]), posterior, counts)
 
 
@@ -74,10 +79,11 @@ def _forward_backward(
             total = links[0, left_link[i]]
         else:
             top, share = closed[far[i]], 1.0
-            for j in range(far[i], i):
-                if right_link[j] < 0 and left[j] < left[i] and right[j] < right[i]:
-                    turn = TANDEM if reverse[i] == reverse[j] else CONVERGENT + reverse[j]
-                    value = ending[j] + neighbours[turn, max(left[i] - right[j] + DEEPEST, 0)]
+            for j in range(np.uint64(far[i]), np.uint64(i)):
+                if (right_link[j] < 0) & (left[j] < left[i]) & (right[j] < right[i]):
+                    turn = np.uint64((reverse[i] != reverse[j]) * (CONVERGENT + reverse[j]))
+                    distance = np.uint64(max(left[i] - right[j] + DEEPEST, 0))
+                    value = ending[j] + neighbours[turn, distance]
                     if value > top:
                         top, share = value, share * np.exp(top - value) + 1
                     elif value > top - 18:
@@ -93,11 +99,13 @@ def _forward_backward(
     flow = ways[2]  # the probability that a parse goes on from closed[i] without a neighbour
     flow[size] = 1.0
     for i in range(size - 1, -1, -1):
-        if right_link[i] < 0:
-            posterior[i] += flow[i + 1] * np.exp(ending[i] - closed[i + 1])
-        elif ending[i] > -np.inf:
+        if closed[i + 1] > closed[i]:
+            share = flow[i + 1] * np.exp(ending[i] - closed[i + 1])
+            posterior[i] += share
+            flow[i] -= share
+        elif right_link[i] >= 0 and ending[i] > -np.inf:
             posterior[i] = links[1, right_link[i]] * np.exp(ending[i] - links[0, right_link[i]])
-        flow[i] += flow[i + 1] * np.exp(closed[i] - closed[i + 1])
+        flow[i] = max(flow[i] + flow[i + 1], 0.0)
         if posterior[i] < 1e-12:
             continue
         if left_link[i] >= 0:
@@ -105,10 +113,10 @@ def _forward_backward(
             continue
         total = ending[i] - scores[i]
         flow[far[i]] += posterior[i] * np.exp(closed[far[i]] - total)
-        for j in range(far[i], i):
-            if right_link[j] < 0 and left[j] < left[i] and right[j] < right[i]:
-                turn = TANDEM if reverse[i] == reverse[j] else CONVERGENT + reverse[j]
-                distance = max(left[i] - right[j] + DEEPEST, 0)
+        for j in range(np.uint64(far[i]), np.uint64(i)):
+            if (right_link[j] < 0) & (left[j] < left[i]) & (right[j] < right[i]):
+                turn = np.uint64((reverse[i] != reverse[j]) * (CONVERGENT + reverse[j]))
+                distance = np.uint64(max(left[i] - right[j] + DEEPEST, 0))
                 value = ending[j] + neighbours[turn, distance] - total
                 if value > -18:
                     share = posterior[i] * np.exp(value)

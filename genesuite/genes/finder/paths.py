@@ -1,12 +1,16 @@
 """Genes as a method finds them, in the assembly's array, and their places on the contigs."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from genesuite.genes.finder.assembly import BREAK, Assembly
+from genesuite.arrays import Floats
+from genesuite.genes.finder.assembly import BREAK, EDGE, Assembly
 from genesuite.genes.finder.links import DELETION
+from genesuite.genes.finder.pieces import Pieces
 from genesuite.genes.gene import Gene, Site
 
 KINDS = "deletion", "insertion"
@@ -30,6 +34,23 @@ class Path(NamedTuple):
     attributes: Mapping[str, str]
 
 
+def plain_genes(pieces: Pieces, posterior: Floats, least: float) -> dict[int, Path]:
+    """Each ORF that codes with over the `least` probability, from its likeliest start."""
+    coding = np.bincount(pieces.orf, posterior)[pieces.orf]
+    called = np.flatnonzero((coding > least) & (posterior > 1e-5))
+    called = called[np.argsort(-posterior[called], kind="stable")]
+    orfs, first = np.unique(pieces.orf[called], return_index=True)
+    best = called[first]
+    at_edge, given_gene = pieces.kind[best] == EDGE, (posterior[best] / coding[best]).tolist()
+    notes = [
+        {} if edge else {"start_probability": f"{start:.3f}"}
+        for edge, start in zip(at_edge.tolist(), given_gene, strict=True)
+    ]
+    ends = pieces.begin[best], pieces.end[best], at_edge, pieces.open_end[best]
+    columns = [x.tolist() for x in (*ends, coding[best].clip(max=1))]
+    return dict(zip(orfs.tolist(), map(Path, *columns, repeat(()), notes), strict=True))
+
+
 def _frames_of_reference(assembly: Assembly, positions: list[int]) -> list[tuple[int, int, int]]:
     """For each position: its contig, its strand, and where that contig's first base borders."""
     at = np.array(positions, dtype=np.int64)
@@ -48,32 +69,41 @@ def place_genes(assembly: Assembly, paths: Iterable[Path], shortest: int) -> lis
     paths = [path for path in paths if path.end - path.begin >= shortest]
     genes: list[list[Gene]] = [[] for _ in assembly.sequences]
     frames = _frames_of_reference(assembly, [path.begin for path in paths])
+    sizes = assembly.sizes.tolist()
     for path, (contig, strand, edge) in zip(paths, frames, strict=True):
-        begin, end, size = path.begin, path.end, len(assembly.sequences[contig])
+        first, last, open_start, open_end, probability, indels, notes = path
+        begin, end, size = first, last, sizes[contig]
         # A partial gene takes the broken codon between it and the break.
-        while path.open_start and begin > path.begin - 2 and assembly.bases[begin - 1] != BREAK:
+        while open_start and begin > first - 2 and assembly.bases[begin - 1] != BREAK:
             begin -= 1
-        while path.open_end and end < path.end + 2 and assembly.bases[end] != BREAK:
+        while open_end and end < last + 2 and assembly.bases[end] != BREAK:
             end += 1
-        if not (0 <= _span(begin, end, strand, edge)[0] < size and end - begin <= size):
+        span = _span(begin, end, strand, edge)
+        if not (0 <= span[0] < size and end - begin <= size):
             continue
-        begins = [begin, *(x.site + (x.kind != DELETION) for x in path.indels)]
-        ends = [*(x.site + (x.kind == DELETION) for x in path.indels), end]
-        parts = tuple(_span(a, b, strand, edge) for a, b in zip(begins, ends, strict=True))
-        notes = dict(path.attributes)
-        if path.indels:
-            sites = (_span(x.site, x.site + 1, strand, edge)[0] % size + 1 for x in path.indels)
-            notes["frameshift_position"] = ",".join(map(str, sites))
-            notes["frameshift_kind"] = ",".join(KINDS[x.kind] for x in path.indels)
-            stated = [f"{x.probability:.3f}" for x in path.indels if x.probability is not None]
-            notes |= {"frameshift_probability": ",".join(stated)} if stated else {}
-        cause = "indel" if path.indels else None
-        partial = path.open_start, path.open_end
         gene = Gene(
-            strand, parts, path.begin - begin, *partial, path.probability, cause, None, notes
+            strand, (span,), first - begin, open_start, open_end, probability, None, None, notes
         )
-        genes[contig].append(gene)
+        genes[contig].append(_shifted(gene, indels, begin, end, edge, size) if indels else gene)
     return genes
+
+
+def _shifted(
+    gene: Gene, indels: tuple[Indel, ...], begin: int, end: int, edge: int, size: int
+) -> Gene:
+    """The gene in parts, read through its indels."""
+    begins = [begin, *(x.site + (x.kind != DELETION) for x in indels)]
+    ends = [*(x.site + (x.kind == DELETION) for x in indels), end]
+    parts = tuple(_span(a, b, gene.strand, edge) for a, b in zip(begins, ends, strict=True))
+    sites = (_span(x.site, x.site + 1, gene.strand, edge)[0] % size + 1 for x in indels)
+    notes = {
+        **gene.attributes,
+        "frameshift_position": ",".join(map(str, sites)),
+        "frameshift_kind": ",".join(KINDS[x.kind] for x in indels),
+    }
+    if stated := [f"{x.probability:.3f}" for x in indels if x.probability is not None]:
+        notes["frameshift_probability"] = ",".join(stated)
+    return replace(gene, parts=parts, frameshift="indel", attributes=notes)
 
 
 def place_sites(assembly: Assembly, indels: list[Indel]) -> list[list[Site]]:

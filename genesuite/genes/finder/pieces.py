@@ -1,6 +1,7 @@
 """The pieces of genes that a parse may use."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -44,8 +45,17 @@ class Pieces:
     drop: Floats  # how much more the best of those scores
     with_codon: Ints  # the pieces that begin with a start codon
     windows: Bases  # and the bases around it
-    stop_windows: Bases  # around each distinct stop
+    stop_windows: Bases  # around the stops of their ORFs
     stop_index: Ints  # into those; any for a piece without a stop
+
+    @cached_property
+    def whole(self) -> Bools:
+        return (self.link_in < 0) & (self.link_out < 0)
+
+    @cached_property
+    def log_length(self) -> Floats:
+        """Infinite for a part of a gene with an indel."""
+        return np.where(self.whole, np.log(np.maximum(self.end - self.begin, 1)), np.inf)
 
 
 def find_pieces(
@@ -54,8 +64,7 @@ def find_pieces(
     """`own` and `generic` are coding scores to the stop, and `cover` is from `best_cover`."""
     orfs, shortest = assembly.orfs, limits.shortest
     # Each way out of an ORF, with the starts worth trying for it.
-    long = np.flatnonzero(orfs.stop + 3 - orfs.begin >= shortest)
-    long = long[orfs.first_start[long] < orfs.first_start[long + 1]]
+    long = np.flatnonzero(orfs.room >= shortest)
     exit_orf = np.concatenate([long, links.source])
     exit_at = np.concatenate([orfs.stop[long], links.leave])
     exit_link = np.concatenate([np.full(len(long), -1), np.arange(len(links))])
@@ -77,23 +86,24 @@ def find_pieces(
     left_by = np.concatenate([np.full(len(links), -1), by_source[inner_out]])
 
     none = np.full(len(entered), -1)
-    orf, begin, kind, link_in, link_out, earlier = columns = np.block(
-        [
-            [exit_orf[way_out], links.target[entered]],
-            [orfs.start[start], links.arrive[entered]],
-            [orfs.start_kind[start], none],
-            [np.full(count, -1), entered],
-            [exit_link[way_out], left_by],
-            [start - ranges[0][way_out], none + 1],
-        ]
-    )
+    columns = [
+        (exit_orf[way_out], links.target[entered]),
+        (orfs.start[start], links.arrive[entered]),
+        (orfs.start_kind[start], none),
+        (np.full(count, -1), entered),
+        (exit_link[way_out], left_by),
+        (start - ranges[0][way_out], none + 1),
+    ]
+    orf, begin, kind, link_in, link_out, earlier = map(np.concatenate, columns)
     last = np.where(link_out < 0, orfs.stop[orf], np.append(links.leave, 0)[link_out])
     open_end = (link_out < 0) & (assembly.codons[last] == BROKEN)
     end = last + 3 * ((link_out < 0) & ~open_end)
+    new_orf = np.diff(orf, prepend=-1) != 0
+    orf_of_run = orf[new_orf]
     order = np.argsort(assembly.forward_span(begin, end)[1], kind="stable")
-    orf, begin, kind, link_in, link_out, earlier = columns.take(order, axis=1)
-    last, end, open_end = last[order], end[order], open_end[order]
-    drop = np.append(drops[:count], none + 1)[order]
+    orf, begin, last, end = orf[order], begin[order], last[order], end[order]
+    open_end, drop = open_end[order], np.append(drops[:count], none + 1)[order]
+    kind, link_in, link_out, earlier = kind[order], link_in[order], link_out[order], earlier[order]
 
     left, right = assembly.forward_span(begin, end)
     apart = FAR * assembly.break_starts.searchsorted(left)  # contigs are no neighbours
@@ -105,7 +115,6 @@ def find_pieces(
     with_codon = np.flatnonzero((kind >= 0) & (kind < EDGE))
     spans = orf, begin, last, end, kind, link_in, link_out, open_end
     windows = starts.windows(assembly, begin[with_codon])
-    stops, index = np.unique(np.where((link_out < 0) & ~open_end, last, 3), return_inverse=True)
     return Pieces(
         layout,
         links,
@@ -114,8 +123,8 @@ def find_pieces(
         drop,
         with_codon,
         windows,
-        starts.windows(assembly, stops),
-        index,
+        starts.windows(assembly, orfs.stop[orf_of_run]),
+        (np.cumsum(new_orf) - 1)[order],
     )
 
 
@@ -158,8 +167,7 @@ def _choose_starts(
         while stop < end[way] and start[stop] <= latest[way]:
             at = start[stop] + 3
             score = max(own[at] - own[out], generic[at] - generic[out])
-            if score > best:
-                best, at_best = score, at
+            best, at_best = max(best, score), at if score > best else at_best
             stop += 1
         if best <= poorest - 9:
             continue

@@ -16,6 +16,7 @@ from genesuite.hmm.jit import kernel
 
 BEFORE, AFTER = 44, 33  # the bases around a start codon's first that are looked at
 WIDTH, PLACES = 8, 14  # of each motif
+REACH = WIDTH + PLACES - 1  # the bases that a motif may touch
 NEAREST = np.array([1, 1, 18])  # [motif]: the fewest bases between it and the start codon
 PAIRS = 25  # a base and the one before it, unknown ones included
 PRIOR_CONTEXT = 100
@@ -55,17 +56,16 @@ def _by_class(model: StartModel, pairs: Bases, kinds: Ints, odds: Floats) -> Flo
     `odds` gets [start, motif, place]: the odds of the motif there, against plain leader. Its last
     row serves all starts that it has no room for.
     """
-    ratios, weights = (
-        _by_pair(model.motifs / model.leader, 1.0),
-        np.empty((len(pairs), len(NEAREST) + 1)),
-    )
+    ratios = _by_pair(model.motifs / model.leader, 1.0)
+    # Two columns are looked up at a time: [motif, first column / 2, pair, next pair].
+    ratios = (ratios[:, ::2, :, None] * ratios[:, 1::2, None]).ravel()
+    weights = np.empty((len(pairs), len(NEAREST) + 1))
     _weigh_motifs(
         pairs,
         kinds,
         ratios,
         model.distances,
         model.classes[:, None] * model.codons,
-        NEAREST,
         weights,
         odds,
     )
@@ -78,7 +78,7 @@ def score_starts(model: StartModel, pairs: Bases, kinds: Ints) -> dict[str, Floa
     no_room = np.empty((1, len(NEAREST), PLACES))
     motif = _by_class(model, pairs, kinds, no_room) @ np.ones(len(model.classes)) / codon
     context = np.empty((2, len(pairs)))
-    _context_scores(pairs, _by_pair(model.context, 0.0), context)
+    _context_scores(pairs, _by_pair(model.context, 0.0).ravel(), context)
     return {
         "codon": np.log(3 * codon),
         "motif": np.log(motif),
@@ -98,7 +98,7 @@ def binding_site_odds(model: StartModel, pairs: Bases) -> Floats:
 def count_context(pairs: Bases, weights: Floats) -> Floats:
     """[position, base before, base]"""
     counts = np.zeros((BEFORE + AFTER, PAIRS))
-    _count_context(pairs, weights, counts)
+    _count_context(pairs, weights, counts.ravel())
     return counts.reshape(-1, 5, 5)[:, :N, :N]
 
 
@@ -107,7 +107,8 @@ def count_around(assembly: Assembly, positions: Ints) -> Floats:
 
 
 def _normalised(counts: Floats) -> Floats:
-    shares: Floats = counts / counts.sum(axis=-1, keepdims=True)
+    # Summing along a short last axis is several times slower than this product.
+    shares: Floats = counts / (counts @ np.ones(counts.shape[-1]))[..., None]
     return shares
 
 
@@ -127,7 +128,7 @@ def train_motifs(
         joint = _by_class(model, pairs, kinds, odds)
         shares = joint * (weights / joint.sum(axis=1))[:, None]
         counts, distances = np.zeros((len(NEAREST), WIDTH, PAIRS)), np.zeros((len(NEAREST), PLACES))
-        _count_motifs(pairs, shares, odds, NEAREST, counts, distances)
+        _count_motifs(pairs, shares, odds, counts, distances)
         motifs = counts.reshape(-1, WIDTH, 5, 5)[..., :N, :N]
         model = replace(
             model,
@@ -164,7 +165,7 @@ def score_stops(model: StartModel, pairs: Bases) -> dict[str, Floats]:
     """Log ratios of the stop codon, and of the bases before and after it."""
     context = np.empty((2, len(pairs)))
     table = _by_pair(model.stops, 0.0)
-    _context_scores(pairs, table, context)
+    _context_scores(pairs, table.ravel(), context)
     codon = table[BEFORE + 1, pairs[:, BEFORE + 1]] + table[BEFORE + 2, pairs[:, BEFORE + 2]]
     return {"stop_before": context[0], "stop_after": context[1] - codon, "stop_codon": codon}
 
@@ -175,10 +176,10 @@ def _fill_windows(bases: Bases, starts: Ints, pairs: Bases) -> None:
         start, row = starts[i], pairs[i]
         if BEFORE < start < len(bases) - AFTER:
             around, highest = bases[start - BEFORE - 1 : start + AFTER], np.uint8(0)
-            for column in range(len(row)):
+            for column in range(BEFORE + AFTER):
                 row[column] = np.uint8(5) * around[column] + around[column + 1]
-            for base in around:
-                highest = max(highest, base)
+            for column in range(BEFORE + AFTER + 1):
+                highest = max(highest, around[column])
             if highest != BREAK:
                 continue
         first, end = start, start
@@ -191,68 +192,74 @@ def _fill_windows(bases: Bases, starts: Ints, pairs: Bases) -> None:
             row[column] = 5 * bases[at - 1] + bases[at] if first < at < end else PAIRS - 1
 
 
-@kernel(
-    "void(u1[:, ::1], i8[::1], f8[:, :, ::1], f8[:, ::1], f8[:, ::1], "
-    "i8[::1], f8[:, ::1], f8[:, :, ::1])"
-)
+@kernel("void(u1[:, ::1], i8[::1], f8[::1], f8[:, ::1], f8[:, ::1], f8[:, ::1], f8[:, :, ::1])")
 def _weigh_motifs(
     pairs: Bases,
     kinds: Ints,
     ratios: Floats,
     distances: Floats,
     priors: Floats,
-    nearest: Ints,
     weights: Floats,
     odds: Floats,
 ) -> None:
     for i in range(len(pairs)):
-        row = np.uint64(min(i, len(odds) - 1))
-        for motif in range(len(nearest)):
+        window, row = pairs[i], np.uint64(min(i, len(odds) - 1))
+        for motif in range(len(NEAREST)):
+            table = ratios[motif * (WIDTH // 2) * PAIRS**2 :]
+            own, near, chance = (
+                odds[row, motif],
+                window[BEFORE - NEAREST[motif] - REACH :],
+                distances[motif],
+            )
             total = 0.0
             for place in range(PLACES):
-                first = BEFORE - nearest[motif] - place - WIDTH
-                value = distances[motif, place]
-                for column in range(WIDTH):
-                    value *= ratios[motif, column, pairs[i, np.uint64(first + column)]]
-                odds[row, motif, place] = value
+                first, value = PLACES - 1 - place, chance[place]
+                for step in range(WIDTH // 2):
+                    two = PAIRS * near[first + 2 * step] + near[first + 2 * step + 1]
+                    value *= table[np.uint64(step * PAIRS**2 + two)]
+                own[place] = value
                 total += value
             weights[i, motif] = total * priors[motif, kinds[i]]
-        weights[i, len(nearest)] = priors[len(nearest), kinds[i]]
+        weights[i, len(NEAREST)] = priors[len(NEAREST), kinds[i]]
 
 
-@kernel("void(u1[:, ::1], f8[:, ::1], f8[:, :, ::1], i8[::1], f8[:, :, ::1], f8[:, ::1])")
+@kernel("void(u1[:, ::1], f8[:, ::1], f8[:, :, ::1], f8[:, :, ::1], f8[:, ::1])")
 def _count_motifs(
-    pairs: Bases, shares: Floats, odds: Floats, nearest: Ints, counts: Floats, distances: Floats
+    pairs: Bases, shares: Floats, odds: Floats, counts: Floats, distances: Floats
 ) -> None:
     for i in range(len(pairs)):
-        for motif in range(len(nearest)):
-            scale = shares[i, motif] / odds[i, motif].sum()
+        for motif in range(len(NEAREST)):
+            own, near, table = (
+                odds[i, motif],
+                pairs[i, BEFORE - NEAREST[motif] - REACH :],
+                counts[motif],
+            )
+            total = 0.0
             for place in range(PLACES):
-                first, share = (
-                    BEFORE - nearest[motif] - place - WIDTH,
-                    scale * odds[i, motif, place],
-                )
+                total += own[place]
+            for place in range(PLACES):
+                share = shares[i, motif] / total * own[place]
                 distances[motif, place] += share
                 if share > 1e-3:
                     for column in range(WIDTH):
-                        counts[motif, column, pairs[i, np.uint64(first + column)]] += share
+                        table[column, near[np.uint64(PLACES - 1 - place + column)]] += share
 
 
-@kernel("void(u1[:, ::1], f8[:, ::1], f8[:, ::1])")
+@kernel("void(u1[:, ::1], f8[::1], f8[:, ::1])")
 def _context_scores(pairs: Bases, table: Floats, scores: Floats) -> None:
     for i in range(len(pairs)):
         before = after = 0.0
         for column in range(BEFORE):
-            before += table[column, pairs[i, column]]
+            before += table[np.uint64(PAIRS * column + pairs[i, column])]
         for column in range(BEFORE, BEFORE + AFTER):
-            after += table[column, pairs[i, column]]
+            after += table[np.uint64(PAIRS * column + pairs[i, column])]
         scores[0, i], scores[1, i] = before, after
 
 
-@kernel("void(u1[:, ::1], f8[::1], f8[:, ::1])")
+@kernel("void(u1[:, ::1], f8[::1], f8[::1])")
 def _count_context(pairs: Bases, weights: Floats, counts: Floats) -> None:
     for i in range(len(pairs)):
         weight = weights[i]
         if weight > 1e-3:
             for column in range(BEFORE + AFTER):
-                counts[column, pairs[i, column]] += weight
+                counts[np.uint64(PAIRS * column + pairs[i, column])] += weight

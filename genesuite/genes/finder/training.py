@@ -13,17 +13,20 @@ from genesuite.genes.finder.features import (
     coding_features,
     end_features,
     neighbour_weights,
+    weighed,
 )
 from genesuite.genes.finder.links import NO_LINKS, Links
 from genesuite.genes.finder.parameters import Shipped
 from genesuite.genes.finder.parse import parse
-from genesuite.genes.finder.pieces import Limits, Pieces, best_cover, find_pieces
+from genesuite.genes.finder.pieces import OUTSHONE, Limits, Pieces, best_cover, find_pieces
+from genesuite.genes.sequence import N
 
 SEEDING, TRAINING = Limits(150, 4.0, 7.0), Limits(150, 5.0, 10.0)
 
 
 @dataclass(frozen=True, eq=False)
 class Parsed:
+    assembly: Assembly
     pieces: Pieces
     features: Columns
     offsets: Floats  # log weights that are not fitted: the chance of each link
@@ -36,6 +39,12 @@ class Parsed:
         totals = np.bincount(pieces.link_in + 1, self.posterior, len(pieces.links) + 1)
         return totals[1:].astype(float)
 
+    @property
+    def coding_share(self) -> float:
+        """The expected share of known bases that lie in genes."""
+        known = int(np.count_nonzero(self.assembly.bases[: self.assembly.half] < N))
+        return float(self.posterior @ (self.pieces.end - self.pieces.begin)) / max(known, 1)
+
     @cached_property
     def best_pieces(self) -> Ints:
         """The likeliest piece of each ORF that probably codes."""
@@ -43,6 +52,14 @@ class Parsed:
         likely = likely[np.argsort(-self.posterior[likely], kind="stable")]
         _, first, orf = np.unique(self.pieces.orf[likely], return_index=True, return_inverse=True)
         return likely[first[np.bincount(orf, self.posterior[likely]) > 0.7]]
+
+    @cached_property
+    def genes(self) -> Ints:
+        """The pieces to learn from, with repeats and a circle's margins only once."""
+        best = self.best_pieces[self.assembly.is_home(self.pieces.begin[self.best_pieces])]
+        last = self.pieces.last[best]
+        ends = self.assembly.codons.take(last[:, None] - 3 * np.arange(1, 17), mode="clip")
+        return best[np.sort(np.unique(ends.view("S16"), return_index=True)[1])]
 
 
 class Trainer:
@@ -55,9 +72,21 @@ class Trainer:
         self.levels = coding.local_gc_levels(assembly)
         tables = shipped.coding.tables(assembly.is_stop)
         coding.scores_to_stop(assembly, tables, self.levels, self.generic)
-        self.cover = best_cover(assembly, coding.find_cores(assembly, self.generic, 300))
-        self.background = coding.background_pairs(assembly)
-        self.gc = coding.gc_content(self.background)
+
+    @cached_property
+    def background(self) -> Floats:
+        return coding.background_pairs(self.assembly)
+
+    @cached_property
+    def gc(self) -> float:
+        return coding.gc_content(self.background)
+
+    @cached_property
+    def cover(self) -> Floats:
+        """By the shipped scores, until a method sets it by the assembly's own."""
+        return best_cover(
+            self.assembly, coding.find_cores(self.assembly, self.generic, 300, OUTSHONE)
+        )
 
     def seed(self) -> Parsed:
         """Parse with the shipped models alone."""
@@ -69,7 +98,7 @@ class Trainer:
         any_stops = starts.count_around(assembly, stops[:: len(stops) // 20_000 + 1])
 
         def table_of(parsed: Parsed) -> Floats:
-            pieces, chosen = parsed.pieces, self.genes(parsed)
+            pieces, chosen = parsed.pieces, parsed.genes
             genes = coding.count_pairs(assembly, pieces.begin[chosen], pieces.last[chosen], 3)
             return coding.own_table(genes, self.background, self.shipped.coding, assembly.is_stop)
 
@@ -105,32 +134,23 @@ class Trainer:
         if rates is not None:
             chance = np.log(pieces.links.weighted(rates).sum(axis=1))
         offsets = np.append(chance, 0)[pieces.link_in]
-        scores = offsets.copy()
-        for name, values in features.items():
-            scores += self.weights[name] * values
-        found = parse(pieces.layout, scores, self.neighbours)
-        return Parsed(pieces, features, offsets, found.pieces, found.log_weight)
-
-    def genes(self, parsed: Parsed) -> Ints:
-        """The pieces to learn from, with repeats and a circle's margins only once."""
-        best, pieces = parsed.best_pieces, parsed.pieces
-        best = best[self.assembly.is_home(pieces.begin[best])]
-        last = pieces.last[best]
-        ends = self.assembly.codons.take(last[:, None] - 3 * np.arange(1, 17), mode="clip")
-        return best[np.sort(np.unique(ends.view("V16"), return_index=True)[1])]
+        found = parse(pieces.layout, offsets + weighed(features, self.weights), self.neighbours)
+        return Parsed(self.assembly, pieces, features, offsets, found.pieces, found.log_weight)
 
     def _train_signals(
         self, parsed: Parsed, model: starts.StartModel, any_stops: Floats
     ) -> starts.StartModel:
-        pieces, chosen, genes = parsed.pieces, parsed.pieces.with_codon, self.genes(parsed)
-        true = parsed.posterior[chosen] * np.isin(pieces.orf[chosen], pieces.orf[genes])
-        rivals = np.bincount(pieces.orf[chosen], true)[pieces.orf[chosen]] - true
+        pieces, chosen, genes = parsed.pieces, parsed.pieces.with_codon, parsed.genes
+        orf, is_gene = pieces.orf[chosen], np.zeros(len(self.assembly.orfs.stop), dtype=bool)
+        is_gene[pieces.orf[genes]] = True
+        true = parsed.posterior[chosen] * is_gene[orf]
+        rivals = np.bincount(orf, true)[orf] - true
         some = true > 0.1
         examples = pieces.windows[some], pieces.kind[chosen[some]], true[some]
         model = starts.train_motifs(model, self.shipped.starts, *examples, rounds=4)
         model = starts.train_context(
             model,
-            starts.count_context(pieces.windows[some], true[some]),
+            starts.count_context(examples[0], true[some]),
             starts.count_context(pieces.windows, rivals),
         )
         stops = starts.count_around(self.assembly, pieces.last[genes[~pieces.open_end[genes]]])

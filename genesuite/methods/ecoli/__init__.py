@@ -1,11 +1,12 @@
 """Genes of bacteria and archaea, read through indels, after Krogh, Mian & Haussler (1994)."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any
 
 from genesuite.arrays import Floats, Ints
-from genesuite.errors import warn
+from genesuite.errors import InputError, warn
 from genesuite.genes.finder import paths
 from genesuite.genes.finder.assembly import Assembly
 from genesuite.genes.finder.parameters import Shipped, shipped_parameters
@@ -13,10 +14,11 @@ from genesuite.genes.finder.tracks import coding_tracks, codon_runs
 from genesuite.genes.gene import Annotation, in_order
 from genesuite.genes.genetic_code import genetic_code
 from genesuite.genes.sequence import Sequence
-from genesuite.methods.ecoli import calls, paper
-from genesuite.methods.ecoli.default import SHORTEST, Estimate, Parser
+from genesuite.methods.ecoli import batches, calls, paper
+from genesuite.methods.ecoli.default import SHORTEST, Estimate, Parser, Result
 from genesuite.methods.ecoli.model import FORMAT_VERSION, Model
 from genesuite.methods.ecoli.paper_model import PaperModel, shipped_paper_model, train_paper
+from genesuite.methods.mapping import Mapper
 
 __all__ = [
     "FORMAT_VERSION",
@@ -30,13 +32,22 @@ __all__ = [
     "train_paper",
 ]
 
+Part = Callable[[], list[Annotation]]
+# A first parse covers over half of a prokaryote, and under a fifth of a plant or an animal.
+SPARSE = 0.25
+
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    annotations: list[Annotation]  # one for each sequence
+    parts: list[Part]  # each annotates the next sequences, when called
     model: Model | PaperModel
     indels: Estimate | None  # the paper's method makes none
     repaired: bool  # whether genes were read through their indels
+
+    @cached_property
+    def annotations(self) -> list[Annotation]:
+        """One for each sequence."""
+        return [annotation for part in self.parts for annotation in part()]
 
 
 def annotate(
@@ -56,13 +67,16 @@ def annotate(
     """
     shipped = model.shipped if model else shipped or shipped_parameters()
     code = genetic_code(model.genetic_code if model else table or 11)
-    parser = Parser(Assembly(sequences, code), shipped)
+    size = sum(map(len, sequences))
+    studied = sequences if size <= batches.LARGEST_GENOME else batches.sample(sequences)
+    parser = Parser(Assembly(studied, code), shipped)
     seed = parser.seed()
+    _check_kind(size, seed.coding_share)
     odds = parser.tga_odds(seed) if table is None and code.translate("TGA") == "*" else 0
     # Nearly all organisms that read through TGA are AT-rich.
     if model is None and odds > (4.5 if parser.gc < 0.38 else 7):
-        del parser
-        parser = Parser(Assembly(sequences, genetic_code(4)), shipped)
+        del parser, seed
+        parser = Parser(Assembly(studied, genetic_code(4)), shipped)
         seed = parser.seed()
         warn(
             "TGA is read through, so genetic code 4 (tryptophan) was chosen; "
@@ -77,24 +91,59 @@ def annotate(
             f"the model is of a genome with {model.gc:.0%} GC, and this one has {parser.gc:.0%}; "
             "calls are likely to be better without it"
         )
-    model = model or parser.model(seed)
-    result = parser.apply(model, shortest, indel_rate)
+    trained = model or parser.model(seed)
+    result = parser.apply(trained, shortest, indel_rate)
+    known, code = result.indels, parser.assembly.code
+    if studied is sequences:
+        found = _called(result, shortest, tracks)
+        return Outcome([lambda: found], trained, known.estimate, known.repaired)
+
+    def of_batch(batch: list[Sequence]) -> list[Annotation]:
+        own = Parser(Assembly(batch, code), trained.shipped)
+        return _called(own.repeat(trained, shortest, known), shortest, tracks)
+
+    parts: list[Part] = [partial(of_batch, batch) for batch in batches.batches(sequences)]
+    return Outcome(parts, trained, known.estimate, known.repaired)
+
+
+def _check_kind(size: int, coding_share: float) -> None:
+    sparse = (
+        f"only {coding_share:.0%} of the sequence looks like unspliced genes, as in a eukaryote "
+        "or in raw reads; for a eukaryote, use evigan-combine, and assemble reads first"
+    )
+    if size > batches.LARGEST_GENOME:
+        if coding_share < SPARSE:
+            raise InputError(sparse)
+        warn("the input is larger than any bacterium; give each bin of a mixture its own run")
+    elif size >= 100_000 and coding_share < SPARSE:
+        warn(sparse)
+
+
+def _called(result: Result, shortest: int, tracks: bool) -> list[Annotation]:
     pieces, likely = result.genes.pieces, result.genes.posterior > 1e-3
     stretches = pieces.begin[likely], pieces.end[likely], result.genes.posterior[likely]
     found = calls.call_genes(result), calls.suspect_sites(result.linked)
-    annotations = _annotations(parser.assembly, *found, shortest, stretches if tracks else None)
-    return Outcome(annotations, model, result.estimate, result.repaired)
+    return _annotations(result.genes.assembly, *found, shortest, stretches if tracks else None)
 
 
 def annotate_paper(
-    sequences: list[Sequence], model: PaperModel, *, shortest: int = SHORTEST, tracks: bool = False
+    sequences: list[Sequence],
+    model: PaperModel,
+    *,
+    shortest: int = SHORTEST,
+    tracks: bool = False,
+    map_parts: Mapper = map,
 ) -> Outcome:
-    """Find genes with the published method, and a model from `train_paper` or the shipped one."""
+    """Find genes with the published method, and a model from `train_paper` or the shipped one.
+
+    `map_parts` gets each strand of each stretch between gaps.
+    """
     assembly = Assembly(sequences, genetic_code(model.genetic_code))
-    found, at_codon_end = paper.find_genes(assembly, model)
+    found, at_codon_end = paper.find_genes(assembly, model, map_parts)
     indels = [indel for path in found for indel in path.indels]
     stretches = codon_runs(at_codon_end) if tracks else None
-    return Outcome(_annotations(assembly, found, indels, shortest, stretches), model, None, True)
+    annotations = _annotations(assembly, found, indels, shortest, stretches)
+    return Outcome([lambda: annotations], model, None, True)
 
 
 def model_from_json(content: Mapping[str, Any]) -> Model | PaperModel:

@@ -1,19 +1,21 @@
 """From a parse to genes, as paths through the assembly's array."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from genesuite.arrays import Bools
 from genesuite.genes.finder.assembly import EDGE
-from genesuite.genes.finder.paths import Indel, Path
+from genesuite.genes.finder.paths import Indel, Path, plain_genes
 from genesuite.genes.finder.training import Parsed
 from genesuite.methods.ecoli.default import Result
 
 CALLED = 0.3  # an ORF is in a gene from this probability, near where F1 is highest
 UNLIKELY = 0.1  # but not by a way under this, as when a better gene has taken its link
 FLAGGED, SUSPECT = 0.5, 0.2  # from these, a link marks a pseudogene, and is listed
+NEGLIGIBLE = 1e-5
 
 
 class _Way(NamedTuple):
@@ -53,9 +55,9 @@ def _best_joins(parsed: Parsed) -> dict[int, float]:
     return best
 
 
-def _ways(parsed: Parsed) -> dict[int, list[_Way]]:
-    """By ORF, the likeliest first."""
-    pieces, some = parsed.pieces, np.flatnonzero(parsed.posterior > 1e-5)
+def _ways(parsed: Parsed, chosen: Bools) -> dict[int, list[_Way]]:
+    """Those of the chosen pieces by ORF, the likeliest first."""
+    pieces, some = parsed.pieces, np.flatnonzero(chosen & (parsed.posterior > NEGLIGIBLE))
     posterior, n_links = parsed.posterior[some], len(pieces.links) + 1
     keys = (pieces.orf[some] * n_links + pieces.link_in[some] + 1) * n_links + pieces.link_out[some]
     order = np.lexsort((-posterior, keys))
@@ -76,18 +78,30 @@ def _ways(parsed: Parsed) -> dict[int, list[_Way]]:
     return ways
 
 
-def call_genes(result: Result) -> Iterator[Path]:
+def call_genes(result: Result) -> Iterable[Path]:
+    parsed, pieces, links = result.genes, result.genes.pieces, result.genes.pieces.links
+    possible = parsed.link_posterior > NEGLIGIBLE
+    linked = np.isin(pieces.orf, np.append(links.source[possible], links.target[possible]))
+    genes = plain_genes(pieces, parsed.posterior * ~linked, CALLED)
+    if linked.any():
+        genes.update(_linked_genes(parsed, linked))
+    for orf, join in ({} if result.indels.repaired else _best_joins(result.linked)).items():
+        if orf in genes:
+            flag = {"flag": "possible_pseudogene", "join_probability": f"{join:.3f}"}
+            genes[orf] = genes[orf]._replace(attributes={**genes[orf].attributes, **flag})
+    return genes.values()
+
+
+def _linked_genes(parsed: Parsed, chosen: Bools) -> Iterator[tuple[int, Path]]:
     """Grow a gene from each ORF that probably codes, the longest first, along the likeliest ways.
 
     A gene whose end is in doubt is thus still called, with the probability of the likeliest end.
     """
-    parsed, links = result.genes, result.genes.pieces.links
-    ways, source, target = _ways(parsed), links.source.tolist(), links.target.tolist()
-    pieces = parsed.pieces
-    coding = np.bincount(pieces.orf, parsed.posterior)
+    pieces, links = parsed.pieces, parsed.pieces.links
+    ways, source, target = _ways(parsed, chosen), links.source.tolist(), links.target.tolist()
+    coding = np.bincount(pieces.orf, parsed.posterior * chosen)
     extent = np.bincount(pieces.orf, parsed.posterior * (pieces.end - pieces.begin))
     seeds = np.flatnonzero(coding > CALLED)
-    broken = {} if result.repaired else _best_joins(result.linked)
     used: set[int] = set()
 
     def choose(orf: int, link_in: int | None = None, link_out: int | None = None) -> _Way | None:
@@ -120,8 +134,6 @@ def call_genes(result: Result) -> Iterator[Path]:
         if not first.open_start:
             given_gene = first.start_probability / max(coding[seed], coding[first.orf])
             notes["start_probability"] = f"{given_gene:.3f}"
-        if seed in broken:
-            notes |= {"flag": "possible_pseudogene", "join_probability": f"{broken[seed]:.3f}"}
         found = tuple([_indel(parsed, way.link_out) for way in chain[:-1]])
         ends = first.open_start, last.open_end
-        yield Path(first.begin, last.end, *ends, min(ends_here, 1.0), found, notes)
+        yield seed, Path(first.begin, last.end, *ends, min(ends_here, 1.0), found, notes)

@@ -1,6 +1,5 @@
 """The default method: train on the assembly itself, estimate its indel rate, and parse it."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +8,7 @@ from genesuite.arrays import Floats
 from genesuite.genes.finder import coding
 from genesuite.genes.finder.assembly import BROKEN, CODONS
 from genesuite.genes.finder.features import Columns
+from genesuite.genes.finder.links import NO_LINKS
 from genesuite.genes.finder.pieces import Limits, Pieces, best_cover
 from genesuite.genes.finder.training import Parsed, Trainer
 from genesuite.methods.ecoli import indels
@@ -41,12 +41,16 @@ class Estimate(NamedTuple):
         return max(root - 1, 0) ** 2 / self.bases, (root + 1) ** 2 / self.bases
 
 
-@dataclass(frozen=True, eq=False)
-class Result:
-    genes: Parsed  # the parse to report
-    linked: Parsed  # the same if indels are repaired; or else one that allows them
+class Indels(NamedTuple):
     estimate: Estimate
     repaired: bool
+    rates: Floats  # [kind, run length - 1], at which links are weighed
+
+
+class Result(NamedTuple):
+    genes: Parsed  # the parse to report
+    linked: Parsed  # the same if indels are repaired; or else one that allows them
+    indels: Indels
 
 
 class Parser(Trainer):
@@ -54,11 +58,11 @@ class Parser(Trainer):
 
     def tga_odds(self, seed: Parsed) -> float:
         """Log odds that TGA is no stop: genes go on coding after it, and not after other stops."""
-        pieces, best = seed.pieces, self.genes(seed)
+        pieces, best = seed.pieces, seed.genes
         stop = pieces.last[best[~pieces.open_end[best]]]
         after = self.assembly.codons.take(stop[:, None] + 3 * np.arange(31), mode="clip")
         no_stops = np.zeros_like(self.assembly.is_stop)
-        tables = coding.padded(self.shipped.coding.tables(no_stops))
+        tables = self.shipped.coding.tables(no_stops)
         scores = tables[self.levels[stop >> coding.BLOCK_BITS, None], after[:, :-1], after[:, 1:]]
         blocked = np.isin(after[:, 1:], [CODONS.index("TAA"), CODONS.index("TAG"), BROKEN])
         goes_on = (scores.sum(axis=1) > 0) & ~blocked.any(axis=1)
@@ -72,17 +76,9 @@ class Parser(Trainer):
 
     def apply(self, model: Model, shortest: int, rate: float | None) -> Result:
         """Parse with a trained model. `rate` overrules the estimate of the indel rate."""
-        # With a higher limit, short genes would stay in the parse by joining their neighbours.
-        assembly, limits = self.assembly, Limits(min(shortest, SHORTEST))
-        self._score_codons(model.gc, model.table)
-        cores = coding.find_cores(assembly, self.own, 90)
-        self.cover = best_cover(assembly, cores)
+        assembly, cores = self.assembly, self._score_own(model)
         runs = indels.runs_in_genes(assembly, cores)
         bases = float(runs @ indels.RUNS)
-
-        def linked(cores: coding.Cores, rates: Floats, weakest: float) -> Parsed:
-            links = indels.find_links(assembly, self.own, model.table, cores, rates, weakest)
-            return self._parsed(*self._pieces(self.own, limits, model.starts, links), rates)
 
         def settled(
             parsed: Parsed, rates: Floats, seen: float, rounds: int
@@ -100,19 +96,47 @@ class Parser(Trainer):
         def count(parsed: Parsed) -> float:
             return float(parsed.link_posterior @ assembly.is_home(parsed.pieces.links.site))
 
-        rates = indels.rates_of(rate or SUSPECT_RATE, 2, runs)
-        suspects = linked(cores, rates, PLAIN_LINK)
-        plain, rates = settled(suspects, rates, PLAIN_SHARE, 1)
+        assumed = indels.rates_of(rate or SUSPECT_RATE, 2, runs)
+        suspects = self._linked(model, shortest, cores, assumed, PLAIN_LINK)
+        plain, rates = settled(suspects, assumed, PLAIN_SHARE, 1)
         estimate = Estimate(count(plain), PLAIN_SHARE * bases)
         if rate or (rate is None and estimate.events >= FEWEST and estimate.rate > 0.7 * NEAR_ZERO):
             rates = settled(plain, rates, PLAIN_SHARE, 2)[1]
             cores = coding.find_cores(assembly, self.own, 0)
-            full = settled(linked(cores, rates, 0.0), rates, FOUND_SHARE, 3)[0]
+            full = self._linked(model, shortest, cores, rates, 0.0)
+            full, rates = settled(full, rates, FOUND_SHARE, 3)
             estimate = Estimate(count(full), FOUND_SHARE * bases)
             if rate or estimate.bounds[0] > NEAR_ZERO:
-                return Result(full, full, estimate, repaired=True)
-        return Result(self._parsed(suspects.pieces, suspects.features), suspects, estimate, False)
+                return Result(full, full, Indels(estimate, True, rates))
+        unlinked = self._parsed(suspects.pieces, suspects.features)
+        return Result(unlinked, suspects, Indels(estimate, False, assumed))
+
+    def repeat(self, model: Model, shortest: int, known: Indels) -> Result:
+        """The same, with what another part of the assembly has shown of its indels."""
+        cores = self._score_own(model)
+        if known.repaired:
+            cores = coding.find_cores(self.assembly, self.own, 0)
+            full = self._linked(model, shortest, cores, known.rates, 0.0)
+            return Result(full, full, known)
+        suspects = self._linked(model, shortest, cores, known.rates, PLAIN_LINK)
+        return Result(self._parsed(suspects.pieces, suspects.features), suspects, known)
+
+    def _score_own(self, model: Model) -> coding.Cores:
+        self._score_codons(model.gc, model.table)
+        cores = coding.find_cores(self.assembly, self.own, 90, PLAIN_LINK)
+        self.cover = best_cover(self.assembly, cores)
+        return cores
+
+    def _linked(
+        self, model: Model, shortest: int, cores: coding.Cores, rates: Floats, weakest: float
+    ) -> Parsed:
+        # With a higher limit, short genes would stay in the parse by joining their neighbours.
+        limits = Limits(min(shortest, SHORTEST))
+        links = indels.find_links(self.assembly, self.own, model.table, cores, rates, weakest)
+        return self._parsed(*self._pieces(self.own, limits, model.starts, links), rates)
 
     def _features(self, pieces: Pieces, own: coding.Singles) -> Columns:
+        if pieces.links is NO_LINKS:  # as in training
+            return super()._features(pieces, own)
         links = link_features(self.assembly, pieces, own, self.generic, self.levels)
         return super()._features(pieces, own) | links

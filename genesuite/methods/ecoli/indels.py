@@ -55,7 +55,7 @@ def find_links(
         assembly.codons,
         assembly.is_stop,
         scores,
-        padded(table[None])[0],
+        padded(table)[0],
         np.log(rates),
         weakest,
         begin,

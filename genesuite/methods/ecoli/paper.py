@@ -20,6 +20,7 @@ from genesuite.genes.sequence import N, runs, word_code, word_codes
 from genesuite.hmm.kernels import Edges
 from genesuite.methods.ecoli.paper_model import PaperModel
 from genesuite.methods.ecoli.spacers import BEGIN, LOOP
+from genesuite.methods.mapping import Mapper
 
 INDEL = 1e-8  # the chance of each single-base insertion or deletion
 LONGEST_OVERLAP = 15  # of genes on opposite strands; beyond it, the gene index decides
@@ -89,12 +90,15 @@ def build(model: PaperModel) -> tuple[hmm.Graph, Floats]:
     return graph, np.column_stack(list(edges.values()))
 
 
-def find_genes(assembly: Assembly, model: PaperModel) -> tuple[list[Path], Singles]:
+def find_genes(
+    assembly: Assembly, model: PaperModel, map_parts: Mapper = map
+) -> tuple[list[Path], Singles]:
     """Parse each strand apart. Also return the posterior that a codon ends at each position."""
     graph, weights = build(model)
     log_weights, at_centre = hmm.log(weights), np.zeros(len(assembly.bases), dtype=np.float32)
-    paths: list[Path] = []
-    for begin, end in zip(*(x.tolist() for x in runs(assembly.bases != BREAK)), strict=True):
+
+    def parse(stretch: tuple[int, int]) -> tuple[list[Path], Singles]:
+        begin, end = stretch
         codes = word_codes(assembly.bases[begin:end], 4, first=-3)
         blurred = np.flatnonzero(assembly.is_stop[assembly.codons[begin : end - 2]]) + 2
         blurred = blurred[(codes[blurred] % 5 == N) | (codes[blurred] // 5 % 5 == N)]
@@ -103,7 +107,14 @@ def find_genes(assembly: Assembly, model: PaperModel) -> tuple[list[Path], Singl
             at_centre[begin + first :][: len(block)] = block[:, CENTRE]
         edges = hmm.viterbi(graph, log_weights, codes).edges
         in_gene = graph.source[edges[0]] <= THREE
-        paths += _read_path(assembly, model, edges, in_gene, begin, at_centre)
+        paths = _read_path(assembly, model, edges, in_gene, begin, at_centre)
+        return list(paths), at_centre[begin:end]
+
+    stretches = list(zip(*(x.tolist() for x in runs(assembly.bases != BREAK)), strict=True))
+    paths: list[Path] = []
+    for (begin, end), (own, posterior) in zip(stretches, map_parts(parse, stretches), strict=True):
+        paths += own
+        at_centre[begin:end] = posterior  # a worker has filled only its own copy
     return _settle_overlaps(assembly, paths), at_centre
 
 

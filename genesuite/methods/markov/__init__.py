@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from genesuite.genes.finder.paths import place_genes
+from genesuite.genes.finder.paths import place_genes, plain_genes
 from genesuite.genes.finder.tracks import coding_tracks
 from genesuite.genes.gene import Annotation, in_order
 from genesuite.genes.sequence import Sequence
 from genesuite.methods.markov.default import (
+    CALLED,
     SHORTEST,
     Weights,
-    call_genes,
+    posteriors,
     shipped_weights,
     study,
-    weighed,
 )
 from genesuite.methods.markov.paper import Algorithm, PaperModel, annotate_paper, train_paper
 
@@ -35,8 +35,8 @@ def annotate(
     """
     found = study(sequence, host, table, shortest)
     assembly, pieces = found.finder.assembly, found.parsed.pieces
-    posterior = weighed(found.parsed, (weights or shipped_weights())[found.host])
-    [genes] = place_genes(assembly, call_genes(pieces, posterior), shortest)
+    posterior = posteriors(found.parsed, (weights or shipped_weights())[found.host])
+    [genes] = place_genes(assembly, plain_genes(pieces, posterior, CALLED).values(), shortest)
     annotation = Annotation(sequence, found.code, in_order(genes), details=found.details)
     if not tracks:
         return annotation

@@ -4,7 +4,7 @@ Training needs only the plain genes, which look alike everywhere. What differs b
 far to trust a short ORF, an overlap or a later start, and the last parse has weights for that.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -12,12 +12,11 @@ import numpy as np
 
 from genesuite.arrays import Floats
 from genesuite.genes.finder import coding
-from genesuite.genes.finder.assembly import EDGE, Assembly
-from genesuite.genes.finder.features import neighbour_weights
+from genesuite.genes.finder.assembly import Assembly
+from genesuite.genes.finder.features import neighbour_weights, weighed
 from genesuite.genes.finder.parameters import shipped_parameters
 from genesuite.genes.finder.parse import parse
-from genesuite.genes.finder.paths import Path
-from genesuite.genes.finder.pieces import Limits, Pieces, best_cover
+from genesuite.genes.finder.pieces import OUTSHONE, Limits, best_cover
 from genesuite.genes.finder.training import Parsed, Trainer
 from genesuite.genes.genetic_code import GeneticCode, genetic_code
 from genesuite.genes.sequence import Sequence
@@ -46,7 +45,9 @@ class Finder(Trainer):
             self.assembly.allow_starts(("ATG",))
         table, signals = self.train(self.first)
         self._score_codons(self.gc, table)
-        self.cover = best_cover(self.assembly, coding.find_cores(self.assembly, self.own, 90))
+        self.cover = best_cover(
+            self.assembly, coding.find_cores(self.assembly, self.own, 90, OUTSHONE)
+        )
         # Viral genes fit the chains less well than a bacterium's, so poorer starts are tried.
         limits = Limits(min(shortest, SHORTEST), poorest=-3.0, longest_drop=15.0)
         parsed = self._parsed(*self._pieces(self.own, limits, signals))
@@ -91,24 +92,10 @@ def study(sequence: Sequence, host: str | None, table: int | None, shortest: int
     return Study(finder, finder.candidates(host, shortest), host, code, {"host": host, **details})
 
 
-def weighed(parsed: Parsed, weights: Mapping[str, float]) -> Floats:
+def posteriors(parsed: Parsed, weights: Mapping[str, float]) -> Floats:
     """The probability of each piece."""
-    scores = parsed.offsets + sum(weights[name] * x for name, x in parsed.features.items())
+    scores = parsed.offsets + weighed(parsed.features, weights)
     return parse(parsed.pieces.layout, scores, neighbour_weights(weights)).pieces
-
-
-def call_genes(pieces: Pieces, posterior: Floats) -> Iterator[Path]:
-    """Each ORF that probably codes, from its likeliest start."""
-    coding = np.bincount(pieces.orf, posterior)[pieces.orf]
-    called = np.flatnonzero(coding > CALLED)
-    called = called[np.argsort(-posterior[called], kind="stable")]
-    best = called[np.unique(pieces.orf[called], return_index=True)[1]]
-    columns = pieces.begin, pieces.end, pieces.kind == EDGE, pieces.open_end, coding, posterior
-    for begin, end, open_start, open_end, gene, start in zip(
-        *(column[best].tolist() for column in columns), strict=True
-    ):
-        notes = {} if open_start else {"start_probability": f"{start / gene:.3f}"}
-        yield Path(begin, end, open_start, open_end, min(gene, 1.0), (), notes)
 
 
 @cache

@@ -10,7 +10,7 @@ from genesuite.genes.sequence import N
 from genesuite.hmm.jit import kernel
 
 WORD, REACH = 10, 400  # a base is repeated if the word that it ends was seen this recently
-SLOTS, RING = 1 << 14, 512
+SLOTS, RING = 1 << 14, 1 << 9
 AROUND = 1500  # genes within this distance of an ORF are its surroundings
 USUAL_DENSITY, PRIOR_BASES = 0.85, 5000
 
@@ -71,14 +71,15 @@ def count_repeated(bases: Bases) -> Ints:
 def _count_repeated(bases: Bases, latest: Ints, ring: Ints, seen: Ints) -> None:
     """A hash table that fits the cache. `latest` is where a slot's last word ended, and `ring`
     holds for each recent position its word and where the slot's one before ended."""
-    word = known = 0
+    word = known = total = 0
     for at in range(len(bases)):
         word = (4 * word + (bases[at] & 3)) & (4**WORD - 1)
         known = known + 1 if bases[at] < N else 0
-        seen[at + 1] = seen[at]
         if known >= WORD:
-            before = latest[word % SLOTS]
-            ring[0, at % RING], ring[1, at % RING], latest[word % SLOTS] = word, before, at
-            while at - before < REACH and ring[0, before % RING] != word:
-                before = ring[1, before % RING]
-            seen[at + 1] += at - before < REACH
+            slot, place = word & (SLOTS - 1), at & (RING - 1)
+            before = latest[slot]
+            ring[0, place], ring[1, place], latest[slot] = word, before, at
+            while at - before < REACH and ring[0, before & (RING - 1)] != word:
+                before = ring[1, before & (RING - 1)]
+            total += at - before < REACH
+        seen[at + 1] = total

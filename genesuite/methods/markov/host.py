@@ -26,7 +26,7 @@ MUCH_CODING = 8.0
 
 def prokaryote_probability(trainer: Trainer, parsed: Parsed) -> float:
     """From a parse that allowed all start codons."""
-    pieces, genes = parsed.pieces, trainer.genes(parsed)
+    pieces, genes = parsed.pieces, parsed.genes
     ends = pieces.end[genes]
     genes = genes[pieces.kind[genes] < EDGE]
     windows = pieces.windows[pieces.with_codon.searchsorted(genes)]

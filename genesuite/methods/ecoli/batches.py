@@ -1,0 +1,31 @@
+"""Input larger than any one genome: a sample to train on, and batches of contigs to parse."""
+
+from genesuite.genes.sequence import Sequence
+
+LARGEST_GENOME = 20_000_000  # up to here, the input is trained on and parsed as a whole
+SAMPLE, WINDOW, BATCH = 4_000_000, 100_000, 1_000_000
+
+
+def sample(sequences: list[Sequence]) -> list[Sequence]:
+    """Short contigs and windows of long ones, evenly spread, with about SAMPLE bases in all."""
+    share, owed, chosen = SAMPLE / sum(map(len, sequences)), 0.0, []
+    for sequence in sequences:
+        for first in range(0, len(sequence), WINDOW):
+            size = min(WINDOW, len(sequence) - first)
+            if (owed := owed + share * size) > 0:
+                chosen.append(Sequence(sequence.name, sequence.letters[first : first + size]))
+                owed -= size
+    return chosen
+
+
+def batches(sequences: list[Sequence]) -> list[list[Sequence]]:
+    """Runs of whole contigs, each of at least BATCH bases but for the last."""
+    found: list[list[Sequence]] = []
+    filled = BATCH
+    for sequence in sequences:
+        if filled >= BATCH:
+            found.append([])
+            filled = 0
+        found[-1].append(sequence)
+        filled += len(sequence)
+    return found
