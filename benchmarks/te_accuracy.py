@@ -43,7 +43,7 @@ def classes(species: list[Species]) -> None:
     for own in species:
         weights = fit_te.fit_hit_weights([other for other in species if other != own])
         results = {"paper": [own.calls(x, "paper") for x in LENGTHS]}
-        results |= {f"seed {seed}": [own.calls(x, seed=seed) for x in LENGTHS] for seed in range(3)}
+        results["default"] = [own.calls(x) for x in LENGTHS]
         for searches in fit_te.SEARCHES:
             results[" + ".join(searches)] = [
                 own.evidence(x, searches).weigh(own.calls(x), weights=weights) for x in LENGTHS
@@ -65,6 +65,20 @@ def classes(species: list[Species]) -> None:
     )
     edges = [0.33, 0.6, 0.8, 0.9, 0.99, 1]
     print_table("Calibration", ("", "n", "stated", "right"), calibration(pairs, edges))
+
+
+def seeds(species: list[Species]) -> None:
+    """The seed draws the inner folds and the fragments that the layer is fitted on."""
+    rows = [
+        (
+            own.name,
+            length,
+            *(scored(own, length, own.calls(length, seed=n))["macro_f1"] for n in range(3)),
+        )
+        for own in species
+        for length in (0, 500)
+    ]
+    print_table("Macro-F1 by seed", ("", "length", "0", "1", "2"), rows)
 
 
 def cleaning(species: list[Species]) -> None:
@@ -244,6 +258,7 @@ def coding(species: list[Species]) -> None:
 if __name__ == "__main__":
     parts = (
         classes,
+        seeds,
         cleaning,
         de_novo,
         maize,

@@ -58,8 +58,8 @@ def run(args: argparse.Namespace) -> str:
     if not len(long):
         raise InputError(f"no sequence has {args.fragment:,} bases; lower --fragment")
     folds = np.unique(names, return_inverse=True)[1]
-    whole = trainer.train(examples) if args.jackknife and args.method == "paper" else None
-    mapper = shared.mapper(args, "fold")
+    mapper = shared.mapper(args, "fit")
+    whole = trainer.train(examples, mapper) if args.jackknife and args.method == "paper" else None
     calls = te.cross_validate(trainer, examples, folds, (args.fragment,), whole, mapper)[0]
     tested, calls, least = [examples[n] for n in long], calls.take(long), shared.threshold(args)
     scores = accuracy(labels_of(tested), calls, least)

@@ -13,7 +13,7 @@ from genesuite.io.outputs import check_paths, write_outputs
 
 if TYPE_CHECKING:
     from genesuite.methods.te import Calls, Model, PaperModel
-    from genesuite.methods.te.training import Mapper
+    from genesuite.methods.te.examples import Mapper
 
 PROGRAM = "te-classify"
 SPECIES = "fly", "arabidopsis", "worm"

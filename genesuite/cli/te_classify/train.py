@@ -29,10 +29,11 @@ def run(args: argparse.Namespace) -> str:
     from genesuite.methods.te.accuracy import accuracy
     from genesuite.methods.te.examples import labels_of
     from genesuite.methods.te.folds import k_folds
+    from genesuite.methods.te.training import train_and_validate
 
-    model, folds = trainer.train(examples), k_folds(examples, FOLDS, args.seed)
-    whole, middles = te.cross_validate(
-        trainer, examples, folds, (0, FRAGMENT), model, shared.mapper(args, "fold")
+    folds = k_folds(examples, FOLDS, args.seed)
+    model, (whole, middles) = train_and_validate(
+        trainer, examples, folds, (0, FRAGMENT), shared.mapper(args, "fit")
     )
     truth, least = labels_of(examples), shared.threshold(args)
     long = np.flatnonzero([len(example.bases) >= FRAGMENT for example in examples])

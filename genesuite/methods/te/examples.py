@@ -1,7 +1,8 @@
 """What models learn from: transposon families and host genes, each with its class."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,8 @@ ORDERS = {"LTR": CLASS1, "LINE": CLASS1, "SINE": CLASS1, "DNA": CLASS2, "RC": CL
 FLANK = 100  # bases taken with a gene on each side of its CDS
 LONGEST_GENE = 20_000  # longer ones are mostly introns, and those often hold transposons
 SHORTEST = 50  # known bases; fewer say nothing about composition
+
+Mapper = Callable[[Callable[[Any], Any], list[Any]], Iterable[Any]]  # `map`, or one with workers
 
 _COMPLEMENT = np.array([3, 2, 1, 0, N], dtype=np.uint8)
 

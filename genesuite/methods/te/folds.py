@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from genesuite.arrays import Bases, Ints
+from genesuite.arrays import Bases, Codes, Ints
 from genesuite.methods.te.examples import GENE, Example, labels_of, other_strand
 from genesuite.methods.te.words import words
 
@@ -16,35 +16,34 @@ _PART = re.compile(r"[-_](LTR|I|INT)$", re.IGNORECASE)  # of one element that a 
 def groups(examples: list[Example]) -> Ints:
     """From the longest down, each joins the group with which it shares most words."""
     result = np.zeros(len(examples), dtype=np.int64)
-    by_word: dict[int, int] = {}
+    samples = [_sample(e.spliced() if e.exons else e.bases) for e in examples]
+    distinct, numbers = np.unique(np.concatenate(samples), return_inverse=True)
+    cuts = np.cumsum([0, *map(len, samples)])
+    by_word = np.full(len(distinct), -1)  # the first group that had it
     by_name: dict[str, int] = {}
     sizes: Counter[int] = Counter()
     # Nested insertions can chain most of a library together, which would leave nothing to train on.
     largest = max(4, sum(example.label != GENE for example in examples) // 8)
     for n in sorted(range(len(examples)), key=lambda n: -len(examples[n].bases)):
-        example = examples[n]
-        sample = _sample(example.spliced() if example.exons else example.bases)
-        votes = Counter(map(by_word.get, sample))
-        del votes[None]
-        group, shared = max(votes.items(), key=lambda vote: vote[1], default=(n, 0))
-        if group is None or shared < SHARED or sizes[group] >= largest:
+        example, sample = examples[n], numbers[cuts[n] : cuts[n + 1]]
+        owners = by_word[sample]
+        [(group, shared)] = Counter(owners[owners >= 0].tolist()).most_common(1) or [(n, 0)]
+        if shared < SHARED or sizes[group] >= largest:
             group = n
         if example.label != GENE and _PART.search(example.name):
             group = by_name.setdefault(_PART.sub("", example.name), group)
         result[n] = group
         sizes[group] += 1
-        for word in sample:
-            by_word.setdefault(word, group)
+        by_word[sample[owners < 0]] = group
     return result
 
 
-def _sample(bases: Bases) -> list[int]:
+def _sample(bases: Bases) -> Codes:
     either = np.minimum(
         words(bases, WORD)[WORD - 1 :], words(other_strand(bases), WORD)[: WORD - 2 : -1]
     )
     kept = either[(either < 4**WORD) & (either * np.uint32(2654435761) < 2**32 // SAMPLING)]
-    result: list[int] = np.unique(kept).tolist()
-    return result
+    return np.unique(kept)
 
 
 def k_folds(examples: list[Example], k: int, seed: int) -> Ints:

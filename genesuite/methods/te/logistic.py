@@ -33,23 +33,27 @@ def fit(features: Floats, labels: Ints, weights: Floats, spreads: Floats, n_labe
         right = softmax(rows @ values @ basis.T)[np.arange(len(rows)), labels]
         return float((values**2).sum() / 2 - weights @ np.log(right + 1e-300))
 
-    values = np.zeros((size, free))
-    rough = rows.astype(np.float32)  # the curvature only steers; the gradient is exact
+    values, single = np.zeros((size, free)), rows.astype(np.float32)
+    level = loss(values)
     for _ in range(50):
         chances = softmax(rows @ values @ basis.T)
         gradient = rows.T @ (weights[:, None] * (chances - truth) @ basis) + values
+        # The curvature only steers, so it may be rough and leave out the rows beyond doubt.
+        unsure = weights * (1 - chances.max(axis=1)) > 1e-4
+        rough, chances = single[unsure], chances[unsure]
         curvature, means = np.zeros((free, size, free, size)), chances @ basis
         for a in range(free):
             for b in range(a + 1):
-                bend = weights * (chances @ (basis[:, a] * basis[:, b]) - means[:, a] * means[:, b])
+                bend = chances @ (basis[:, a] * basis[:, b]) - means[:, a] * means[:, b]
+                bend *= weights[unsure]
                 bend = np.where(abs(bend) > 1e-9, bend, 0).astype(np.float32)
                 curvature[a, :, b] = curvature[b, :, a] = rough.T @ (rough * bend[:, None])
         matrix = curvature.reshape(free * size, -1) + np.eye(free * size)
         step = np.linalg.solve(matrix, gradient.T.ravel()).reshape(free, size).T
         if (step * gradient).sum() < 1e-4:
             break
-        before, rate = loss(values), 1.0
-        while loss(values - rate * step) > before and rate > 1e-6:
+        before, rate = level, 1.0
+        while (level := loss(values - rate * step)) > before and rate > 1e-6:
             rate /= 2
         values = values - rate * step
     full = values @ basis.T

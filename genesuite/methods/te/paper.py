@@ -1,6 +1,7 @@
 """Andrieu et al. (2004): three HMMs, and the class whose HMM gives the highest likelihood."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from genesuite import hmm
 from genesuite.arrays import Bases, Bools, Floats, Ints
 from genesuite.methods.te import calls
 from genesuite.methods.te.chains import ChainHmm
-from genesuite.methods.te.examples import GENE, ORDERS, Example, known_bases, other_strand
+from genesuite.methods.te.examples import GENE, ORDERS, Example, Mapper, known_bases, other_strand
 from genesuite.methods.te.logistic import softmax
 from genesuite.methods.te.words import codon_positions, conditional, count_words, cycle_frequencies
 
@@ -78,13 +79,14 @@ def train_class(
     stops: Bools,
     seed: int,
     start: ChainHmm | None = None,
+    mapper: Mapper = map,
 ) -> ChainHmm:
     """Train one class. Baum-Welch goes on from `start`, or else from ten random models."""
     own = [example for example in examples if example.label == label]
     if label == GENE:
         return _count_genes(own, settings.gene_order + 1)
     starts = [start] if start else _random_starts(label, settings, seed)
-    fits = [baum_welch(model, [example.bases for example in own]) for model in starts]
+    fits = mapper(partial(baum_welch, sequences=[example.bases for example in own]), starts)
     return _in_frame(max(fits, key=lambda fit: fit.log_likelihoods[-1]).parameters, stops)
 
 

@@ -13,10 +13,9 @@ from genesuite.genes.sequence import Sequence, encode, gaps
 from genesuite.methods.te import composite
 from genesuite.methods.te.chains import ChainHmm
 from genesuite.methods.te.default import Model
-from genesuite.methods.te.examples import CLASS1, CLASS2, GENE, LABELS
+from genesuite.methods.te.examples import CLASS1, CLASS2, GENE, LABELS, Mapper
 from genesuite.methods.te.homology import NO_MATCHES, Matches, by_query
 from genesuite.methods.te.paper import PaperModel
-from genesuite.methods.te.training import Mapper
 
 SEGMENT_LABELS = (*LABELS, "intergenic")
 WINDOW, MARGIN = 2_500_000, 20_000  # the most that is decoded at once, and its context each side

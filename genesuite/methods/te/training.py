@@ -1,8 +1,9 @@
 """Training, classifying and cross-validating, alike for both methods."""
 
+import operator
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
 
 import numpy as np
 
@@ -11,11 +12,10 @@ from genesuite.errors import InputError
 from genesuite.methods.te import default, paper
 from genesuite.methods.te.calls import Calls
 from genesuite.methods.te.default import Model
-from genesuite.methods.te.examples import LABELS, Example, chosen, labels_of
+from genesuite.methods.te.examples import LABELS, Example, Mapper, chosen, labels_of
 from genesuite.methods.te.paper import PaperModel
 from genesuite.methods.te.words import stop_words
 
-Mapper = Callable[[Callable[[Any], Any], list[Any]], Iterable[Any]]  # `map`, or one with threads
 BATCH_BASES, BATCH_SEQUENCES = 1_000_000, 2000
 
 
@@ -26,11 +26,14 @@ class Trainer:
     seed: int = 0
     settings: paper.Settings = field(default_factory=paper.Settings)
 
-    def train(self, examples: list[Example]) -> Model | PaperModel:
+    def train(self, examples: list[Example], mapper: Mapper = map) -> Model | PaperModel:
         if self.method == "default":
             return default.train(examples, self.genetic_code, self.seed)
         stops = stop_words(self.genetic_code)
-        hmms = (paper.train_class(examples, c, self.settings, stops, self.seed) for c in range(3))
+        hmms = (
+            paper.train_class(examples, c, self.settings, stops, self.seed, mapper=mapper)
+            for c in range(3)
+        )
         return PaperModel(self.genetic_code, tuple(hmms))
 
     def without(
@@ -75,6 +78,24 @@ def cross_validate(
     mapper: Mapper = map,
 ) -> list[Calls]:
     """For each fragment length, every example's call by a model trained without its fold."""
+    members = _members(examples, folds)
+    parts = mapper(partial(_test, trainer, examples, lengths, whole), members)
+    return _in_order(parts, members)
+
+
+def train_and_validate(
+    trainer: Trainer, examples: list[Example], folds: Ints, lengths: tuple[int, ...], mapper: Mapper
+) -> tuple[Model | PaperModel, list[Calls]]:
+    """The model of all examples, and their `cross_validate`."""
+    members = _members(examples, folds)
+    whole = trainer.train(examples, mapper) if trainer.method == "paper" else None
+    jobs: list[Callable[[], object]] = [lambda: whole or trainer.train(examples)]
+    jobs += [partial(_test, trainer, examples, lengths, whole, own) for own in members]
+    model, *parts = mapper(operator.call, jobs)
+    return model, _in_order(parts, members)
+
+
+def _members(examples: list[Example], folds: Ints) -> list[Ints]:
     labels = labels_of(examples)
     for label, name in enumerate(LABELS):
         if len(np.unique(folds[labels == label])) < 2:
@@ -82,12 +103,20 @@ def cross_validate(
                 f"all {name} sequences are in one fold, which leaves none to train on; "
                 "spread them over the folds, or add unrelated ones"
             )
-    members = [np.flatnonzero(folds == fold) for fold in np.unique(folds)]
+    return [np.flatnonzero(folds == fold) for fold in np.unique(folds)]
 
-    def test(left_out: Ints) -> list[Calls]:
-        model = trainer.without(examples, left_out, whole)
-        return [classify(model, [central(examples[n].bases, x) for n in left_out]) for x in lengths]
 
+def _test(
+    trainer: Trainer,
+    examples: list[Example],
+    lengths: tuple[int, ...],
+    whole: Model | PaperModel | None,
+    left_out: Ints,
+) -> list[Calls]:
+    model = trainer.without(examples, left_out, whole)
+    return [classify(model, [central(examples[n].bases, x) for n in left_out]) for x in lengths]
+
+
+def _in_order(parts: Iterable[list[Calls]], members: list[Ints]) -> list[Calls]:
     back = np.argsort(np.concatenate(members))
-    by_length = zip(*mapper(test, members), strict=True)
-    return [Calls.together(list(parts)).take(back) for parts in by_length]
+    return [Calls.together(list(own)).take(back) for own in zip(*parts, strict=True)]
