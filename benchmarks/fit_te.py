@@ -1,7 +1,6 @@
 """Refit what te-classify ships: the species' models, and the weights of hits and of segments."""
 
 import json
-from collections.abc import Callable
 from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
@@ -14,26 +13,21 @@ from genesuite.arrays import Floats
 from genesuite.cli import te_classify
 from genesuite.genes.sequence import encode
 from genesuite.methods import te
-from genesuite.methods.te.composite import Steps, Weights
-from genesuite.methods.te.homology import NO_MATCHES
+from genesuite.methods.te.composite import Steps, Weights, posteriors
 from genesuite.methods.te.logistic import softmax
 
 PACKAGE = Path(te.__file__).parent
 SEARCHES = ("blastn",), ("diamond",), ("blastn", "diamond"), ("blastn", "diamond", "genes")
 BLOCK = 100_000  # the regions' two folds take turns at this length
 AIMS = {"fly": (0.74, 0.94), "arabidopsis": (0.72, 0.74), "worm": (0.30, 0.70)}  # alone, with hits
-GRIDS = {
-    False: {
-        "bias": (0.001, 0.002, 0.003, 0.004, 0.005),
-        "repeat": (0.03, 0.05, 0.08),
-        "switch": (1e-3, 1e-2, 3e-2),
-    },
-    True: {
-        "sparse": (0.001, 0.0015, 0.002, 0.003, 0.004),
-        "covered": (0.0, 0.025, 0.05, 0.075, 0.1, 0.15),
-        "bridge": (0.0, 0.06, 0.12),
-        "searched_switch": (1e-3, 1e-2, 3e-2, 0.1),
-    },
+GRID = {
+    "bias": (0.003, 0.004, 0.005, 0.006),
+    "repeat": (0.03, 0.05, 0.08),
+    "switch": (0.01, 0.03, 0.06),
+    "miss": (0.1, 0.14, 0.2, 0.28, 0.4, 0.56, 0.8),
+    "power": (1.5, 2.0, 2.5),
+    "bridge": (0.0, 0.0075, 0.015, 0.03),
+    "searched_switch": (0.01, 0.03, 0.1),
 }
 
 
@@ -59,23 +53,20 @@ def fit_hit_weights(species: list[Species]) -> Floats:
 
 
 @cache
-def _steps(species: Species, searched: bool) -> Steps:
-    model = te.shipped(species.name)
-    hits = species.region_hits if searched else NO_MATCHES
-    return Steps.of(model.bank, encode(species.region.letters), hits)
+def _steps(species: Species, search: str) -> Steps:
+    bank = te.shipped(species.name).bank
+    return Steps.of(bank, encode(species.region.letters), species.region_hits(search))
 
 
 @cache
-def region_counts(species: Species, weights: Weights | None, searched: bool) -> Floats:
-    """[fold of the region, (true calls, false calls, transposon bases)]; None is the hits alone."""
-    steps, truth = _steps(species, searched), species.region_truth
+def region_counts(species: Species, weights: Weights, search: str) -> Floats:
+    """[fold of the region, (true calls, false calls, transposon bases)]."""
+    steps, truth = _steps(species, search), species.region_truth
     real, other = (
-        np.add.reduceat(mask, steps.edges[:-1], dtype=float)
+        np.add.reduceat(mask, steps.edges[:-1], dtype=np.int32)
         for mask in (truth & (CLASS1_BIT | CLASS2_BIT) > 0, truth == 0)
     )
-    called = steps.bits.any(axis=1)
-    if weights:
-        called = steps.posteriors(weights, searched)[:, 1:3].sum(axis=1) > 0.5
+    called = posteriors([steps], weights, search != "none")[0][:, 1:3].sum(axis=1) > 0.5
     fold = steps.edges[:-1] // BLOCK % 2
     return np.array([np.bincount(fold, x) for x in (real * called, other * called, real)]).T
 
@@ -85,27 +76,26 @@ def f1(counts: Floats) -> float:
 
 
 def fit_segment_weights(species: list[Species], folds: list[int]) -> Weights:
-    """The least shortfall from the F1 that is aimed at, and then the best mean."""
+    """The least shortfall from the F1 that is aimed at, and then the best mean.
 
-    def value(weights: Weights, searched: bool) -> float:
-        found = np.array([f1(region_counts(s, weights, searched)[folds].sum(0)) for s in species])
-        aims = [AIMS[s.name][searched] for s in species]
+    With a fifth of the library, the aim is that without a search.
+    """
+
+    def value(weights: Weights, search: str) -> float:
+        found = np.array([f1(region_counts(s, weights, search)[folds].sum(0)) for s in species])
+        aims = [AIMS[s.name][search == "blastn"] for s in species]
         return float(np.minimum(found - aims, 0).sum() + 0.1 * found.mean())
 
-    alone = _climb(Weights(), GRIDS[False], lambda weights: value(weights, False))
-    return _climb(alone, GRIDS[True], lambda weights: value(weights, True))
+    def total(weights: Weights) -> float:
+        return value(weights, "none") + value(weights, "blastn") + value(weights, "fifth") / 5
 
-
-def _climb(
-    best: Weights, grid: dict[str, tuple[float, ...]], value: Callable[[Weights], float]
-) -> Weights:
-    """Step to the best neighbour on the grid until none is better."""
-    while True:
+    best = Weights()
+    while True:  # step to the best neighbour on the grid until none is better
         near = [best]
-        for name, options in grid.items():
+        for name, options in GRID.items():
             at = options.index(getattr(best, name))
             near += [replace(best, **{name: x}) for x in options[max(at - 1, 0) : at + 2]]
-        if (found := max(near, key=value)) == best:
+        if (found := max(near, key=total)) == best:
             return best
         best = found
 

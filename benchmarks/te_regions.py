@@ -1,15 +1,19 @@
 """The parts of te_accuracy that use each species' annotated region."""
 
+import itertools
+from collections import defaultdict
+
 import numpy as np
 
 from benchmarks import fit_te
 from benchmarks.report import calibration, print_table
 from benchmarks.transposons import CLASS1_BIT, CLASS2_BIT, IGNORED, Species
 from genesuite.arrays import Bools, Floats
-from genesuite.genes.sequence import encode, runs
+from genesuite.genes.sequence import Sequence, encode, runs
 from genesuite.io.text import read_lines
 from genesuite.methods import te
-from genesuite.methods.te.homology import NO_MATCHES
+from genesuite.methods.te.composite import Weights
+from genesuite.methods.te.homology import on_places
 
 MIN_LENGTHS = 50, 200, 500, 1000, 2000
 
@@ -60,55 +64,77 @@ def _cell(counts: Floats) -> str:
     return f"{true / real:.2f}/{true / max(true + false, 1):.2f}/{fit_te.f1(counts):.3f}"
 
 
+def _chances(
+    species: Species,
+    search: str = "none",
+    weights: Weights | None = None,
+    method: str = "default",
+    contig: int | None = None,
+) -> Floats:
+    """Each base's probability of transposon, with the region whole or cut into contigs."""
+    letters = species.region.letters
+    cuts = [*range(0, len(letters), contig or len(letters)), len(letters)]
+    contigs = [Sequence("x", letters[start:end]) for start, end in itertools.pairwise(cuts)]
+    hits = on_places(species.region_hits(search), [(0, (x,)) for x in itertools.pairwise(cuts)])
+    found = te.segment(te.shipped(species.name, method), contigs, hits, weights=weights)
+    return np.concatenate([own.transposon.at(np.arange(len(own.sequence))) for own in found])
+
+
+def _hit_bases(species: Species, search: str) -> Bools:
+    hit = np.zeros(len(species.region), dtype=bool)
+    for start, end in species.region_hits(search)[["start", "end"]].tolist():
+        hit[start:end] = True
+    return hit
+
+
 def segments(species: list[Species]) -> None:
     """Each half of the regions' blocks is scored with the weights that the other half chose."""
     by_fold = [fit_te.fit_segment_weights(species, [1 - fold]) for fold in range(2)]
-    rows, added, pairs, host = [], [], [], []
+    results: dict[str, list[str]] = defaultdict(list)
+    added, host, pairs = [], [], defaultdict(list)
     for own in species:
-        size, model = len(own.region), te.shipped(own.name)
-        hit, folds = np.zeros(size, dtype=bool), np.arange(size) // fit_te.BLOCK % 2
-        for start, end in own.region_hits[["start", "end"]].tolist():
-            hit[start:end] = True
-
-        def chances(model, hits=NO_MATCHES, weights=None, own=own, size=size) -> Floats:
-            found = te.segment(model, [own.region], hits, weights=weights)[0]
-            return found.transposon.at(np.arange(size))
-
-        alone, helped = (
-            np.choose(folds, [chances(model, hits, weights) for weights in by_fold])
-            for hits in (NO_MATCHES, own.region_hits)
-        )
-        shipped = chances(model), chances(model, own.region_hits)
-        calls = hit, chances(te.shipped(own.name, "paper")), alone, helped, *shipped
-        rows.append((own.name, *(_cell(_counts(own, called > 0.5)) for called in calls)))
-        added.append((own.name, *_counts(own, (helped > 0.5) & ~hit)[:2], _counts(own, hit)[0]))
-        genes, cds, said = np.zeros((3, size), dtype=bool)
-        segmented = te.segment(model, [own.region])[0].segments
-        spans = (
-            _features(own, "gene"),
-            _features(own, "CDS"),
-            [s[:2] for s in segmented if s.label == "gene"],
-        )
-        for mask, places in zip((genes, cds, said), spans, strict=True):
-            for start, end in places:
-                mask[start:end] = own.region_truth[start:end] == 0
-        lost = [(called[cds] > 0.5).mean() for called in (alone, helped)]
-        host.append((own.name, said[genes].mean(), genes[said].mean(), *lost))
-        sample = np.flatnonzero(own.region_truth != IGNORED)[::200]
-        pairs += zip(alone[sample], own.region_truth[sample] > 0, strict=True)
-    header = (
-        "blastn",
-        "paper",
-        "alone",
-        "with blastn",
-        "alone, as shipped",
-        "with blastn, as shipped",
+        folds = np.arange(len(own.region)) // fit_te.BLOCK % 2
+        foreign = fit_te.fit_segment_weights([other for other in species if other != own], [0, 1])
+        calls, held_out = {"paper": _chances(own, method="paper")}, {}
+        for search in "none", "blastn", "fifth":
+            held_out[search] = np.choose(folds, [_chances(own, search, x) for x in by_fold])
+            if search != "none":
+                calls[f"{search}: the hits alone"] = _hit_bases(own, search)
+            calls[f"{search}: held out"] = held_out[search]
+            if search != "fifth":
+                calls[f"{search}: weights of the other species"] = _chances(own, search, foreign)
+                calls[f"{search}: as shipped"] = _chances(own, search)
+                calls[f"{search}: as shipped, 20 kb contigs"] = _chances(own, search, contig=20_000)
+                sample = np.flatnonzero(own.region_truth != IGNORED)[::200]
+                pairs[search] += zip(
+                    held_out[search][sample], own.region_truth[sample] > 0, strict=True
+                )
+        for name, called in calls.items():
+            results[name].append(_cell(_counts(own, called > 0.5)))
+        hit = _hit_bases(own, "blastn")
+        beyond = _counts(own, (held_out["blastn"] > 0.5) & ~hit)
+        added.append((own.name, *beyond[:2], _counts(own, hit)[0]))
+        host.append((own.name, *_host_genes(own, held_out["none"], held_out["blastn"])))
+    title, names = (
+        "Transposon bases, by search: sensitivity/precision/F1",
+        [s.name for s in species],
     )
-    print_table("Transposon bases: sensitivity/precision/F1", ("", *header), rows)
+    print_table(title, ("", *names), ((name, *cells) for name, cells in results.items()))
     print_table("Bases added to the hits", ("", "true", "false", "true bases in hits"), added)
     header = "gene bases found", "right", "CDS called transposon: alone", "with blastn"
     print_table("Host genes", ("", *header), host)
-    edges = [0, 0.1, 0.5, 0.9, 0.99, 1]
-    print_table(
-        "Posterior without hits", ("", "n", "stated", "transposon"), calibration(pairs, edges)
-    )
+    for search, own_pairs in pairs.items():
+        rows = calibration(own_pairs, [0, 0.1, 0.5, 0.9, 0.99, 1])
+        print_table(f"Posterior, search: {search}", ("", "n", "stated", "transposon"), rows)
+
+
+def _host_genes(species: Species, *chances: Floats) -> list[float]:
+    genes, cds, said = masks = np.zeros((3, len(species.region)), dtype=bool)
+    found = te.segment(te.shipped(species.name), [species.region])[0].segments
+    spans = _features(species, "gene"), _features(species, "CDS")
+    for mask, places in zip(
+        masks, (*spans, [s[:2] for s in found if s.label == "gene"]), strict=True
+    ):
+        for start, end in places:
+            mask[start:end] = species.region_truth[start:end] == 0
+    return [said[genes].mean(), genes[said].mean(), *((x[cds] > 0.5).mean() for x in chances)]

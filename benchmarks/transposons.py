@@ -26,7 +26,7 @@ from genesuite.methods import te
 from genesuite.methods.te.calls import THRESHOLD
 from genesuite.methods.te.cleaning import Verdict, sort_library
 from genesuite.methods.te.examples import labels_of, other_strand
-from genesuite.methods.te.homology import Evidence, Matches
+from genesuite.methods.te.homology import NO_MATCHES, Evidence, Matches
 from genesuite.methods.te.training import central
 from genesuite.methods.te.words import open_frames, stop_words
 
@@ -184,9 +184,12 @@ class Species:
             truth[int(start) : int(end)] |= bits[label]
         return truth
 
-    @cached_property
-    def region_hits(self) -> Matches:
-        return self.search("blastn", "region", {"region": self.region.letters})
+    def region_hits(self, search: str) -> Matches:
+        """Of none, of blastn against the library, or of blastn against a fifth of its families."""
+        if search == "none":
+            return NO_MATCHES
+        found = self.search("blastn", "region", {"region": self.region.letters})
+        return found[self.fold_of_subjects(found) == 0] if search == "fifth" else found
 
 
 def from_command_line(description: str | None, *choices: str) -> tuple[list[Species], list[str]]:

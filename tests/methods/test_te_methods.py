@@ -269,3 +269,21 @@ def test_a_decayed_copy_is_read_as_such():
 @pytest.mark.parametrize("letters", ["A", "N" * 900, "A" * 900, "CAG" * 400, "CA" * 500])
 def test_simple_repeats_do_not_code(letters):
     assert te.find_coding(te.shipped("fly"), Sequence("x", letters), tracks=True).genes == ()
+
+
+@pytest.mark.parametrize("copies", [2, 3, 8])
+def test_duplicated_host_dna_is_no_transposon(copies):
+    rng = np.random.default_rng(0)
+    unit = simulation.plain(rng, "gene", 3000) + simulation.gene(rng)[0]
+    found = te.segment(STORED, [Sequence("x", unit * copies)])[0]
+    assert set(painted(found)) == {"gene", "intergenic"}
+
+
+def test_a_library_that_matches_little_takes_little_away():
+    start, end = map(int, COPIES[0][1:3])
+    alone, helped = (
+        np.isin(painted(te.segment(STORED, GENOME, x)[0]), ["class1", "class2"])
+        for x in (hits(), hits(hit(start, start + 200, 1)))
+    )
+    assert helped[start:end].mean() > 0.9
+    assert (helped == alone).mean() > 0.99

@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> str:
     sequences, matches = read_sequences(args.genome), NO_MATCHES
     if isinstance(model, te.Model) and (args.hits or args.gene_hits):
         matches = hits.read_matches(args, model.families, [(s.name, len(s)) for s in sequences])
-    results = te.segment(model, sequences, matches, shared.mapper(args, "window"))
+    results = te.segment(model, sequences, matches, shared.mapper(args, "batch"))
     genome = [(r.sequence, [_stretch(s, bool(args.hits)) for s in r.segments]) for r in results]
     bases, added = dict.fromkeys(SEGMENT_LABELS, 0), 0
     for one in (one for result in results for one in result.segments):

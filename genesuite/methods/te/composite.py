@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from genesuite.arrays import Bases, Floats, Ints
+from genesuite.arrays import Bases, Bools, Floats, Ints
 from genesuite.genes.sequence import N
 from genesuite.hmm.jit import kernel
 from genesuite.methods.packaged import packaged
@@ -25,6 +25,10 @@ TEMPER = 0.6  # multiplies the chains' log odds, which are too sure
 HIT = 0.5  # log odds for each base of a hit, for its class
 BLANK = 0.01  # and for each unknown or tandem base, for intergenic DNA
 GENE_COST = 0.004  # against a gene, whose model would otherwise take intergenic DNA too
+# A duplication: this share of the words within so many steps has few other copies.
+FEW_COPIES, DUPLICATE_REACH, DUPLICATE_SHARE = 2, 100, 0.4
+MOST_MISS = 0.1
+MODERATION = 0.3  # multiplies the log odds of a transposon without a hit, which stay too sure
 PAPER_SWITCH = 1e-6
 
 # The default's states: a model of the bank on each strand, and last the intergenic one.
@@ -39,14 +43,14 @@ _SIDES = np.where(_IS_TE, _IS_TE.sum(), (~_IS_TE).sum())
 class Weights:
     """All but the switches are log odds for each base. Fitting starts from these values."""
 
-    bias: float = 0.003  # against transposons
-    repeat: float = 0.05  # for them, where words recur in the window
-    switch: float = 1e-2  # the odds of a change of state at each step
-    # With a search, these take over.
-    sparse: float = 0.002  # against them where there is no hit, over the share that has one
-    covered: float = 0.075  # and more, times the squared share of likely transposon that has hits
-    bridge: float = 0.06  # for them, between two hits that follow on
-    searched_switch: float = 3e-2
+    bias: float = 0.005  # against transposons
+    repeat: float = 0.08  # for them, where words recur in the window
+    switch: float = 0.03  # the odds of a change of state at each step
+    # With a search:
+    miss: float = 0.2  # against them where there is no hit; see `posteriors`
+    power: float = 2.0
+    bridge: float = 0.015  # for them, between two hits that follow on
+    searched_switch: float = 0.03
 
     @classmethod
     def shipped(cls) -> Self:
@@ -72,7 +76,7 @@ class Steps:
         log_odds = np.column_stack([by_state, scores[..., models.HOST_PLAIN].mean(axis=1)])
         copies, tandem = recurrence(bases)
         sizes = np.diff(edges)
-        shares = np.add.reduceat(np.minimum(copies, 2), edges[:-1]) / sizes
+        shares = _scattered(copies, edges) / sizes
         # Gene families recur too, but there the host's model leads.
         around = _smoothed(log_odds)
         lead = around[:, :2].max(axis=1) - around[:, 2:].max(axis=1)
@@ -80,30 +84,69 @@ class Steps:
         blank = np.add.reduceat(np.maximum(tandem, bases == N), edges[:-1])
         return cls(edges, log_odds, repeated, blank, bits, bridged)
 
-    def posteriors(self, weights: Weights, searched: bool) -> Floats:
-        """[step, label]. `searched` says that a library was searched, even if nothing hit here."""
+    def decoded(self, odds: Floats, support: Floats, switch: float) -> Floats:
+        """[step, label], given each step's log odds for transposons and support[step, class]."""
         sizes = np.diff(self.edges)
-        plain = TEMPER * self.log_odds * (1 - self.blank / sizes)[:, None]
-        plain[:, -1] += BLANK * self.blank
-        plain[:, :2] -= GENE_COST * sizes[:, None]
-        # A search knows the repeats better, and those that it leaves are mostly not transposons.
-        odds = (not searched) * weights.repeat * self.repeated - weights.bias * sizes
-        support = np.zeros((len(sizes), 4))
-        support[:, :3] = HIT * (self.bits / np.maximum(self.bits.max(axis=1), 1)[:, None]) ** 2
-        hits = sizes[:, None] * support[:, _LABELS]
-        if not searched:
-            return _decoded(plain + np.outer(odds, _IS_TE) + hits, weights.switch)
-        # The more of what looks like transposon the library matches, the more a miss counts.
-        likely = (
-            _decoded(plain + np.outer(odds, _IS_TE), weights.switch)[:, 1:3].sum(axis=1) * sizes
-        )
-        matched = self.bits[:, 1:].any(axis=1)
-        coverage = (likely @ matched + 2000) / (likely.sum() + 4000)
-        density = 0.02 + (sizes @ matched + 2000) / (sizes.sum() + 10_000)
-        odds = -(weights.sparse / density + weights.covered * coverage**2) * sizes * ~matched
-        support[:, :3] = weights.bridge * self.bridged
-        hits += (sizes * ~matched)[:, None] * support[:, _LABELS]
-        return _decoded(plain + np.outer(odds, _IS_TE) + hits, weights.searched_switch)
+        scores = self.log_odds * (TEMPER * (1 - self.blank / sizes))[:, None]
+        extra = np.column_stack([support * sizes[:, None], BLANK * self.blank])
+        extra[:, GENE] -= GENE_COST * sizes
+        extra[:, CLASS1 : CLASS2 + 1] += odds[:, None]
+        scores += extra[:, _LABELS]
+        by_label: Floats = switching.posteriors(scores, switch / _SIDES, _ENDS) @ np.eye(4)[_LABELS]
+        return by_label
+
+    def alone(self, weights: Weights) -> Floats:
+        """The posteriors without the hits of transposons."""
+        odds = weights.repeat * self.repeated - weights.bias * np.diff(self.edges)
+        return self.decoded(odds, self.support() * [1, 0, 0], weights.switch)
+
+    def support(self) -> Floats:
+        result: Floats = HIT * (self.bits / np.maximum(self.bits.max(axis=1), 1)[:, None]) ** 2
+        return result
+
+    @property
+    def matched(self) -> Bools:
+        result: Bools = (self.bits[:, CLASS1] > 0) | (self.bits[:, CLASS2] > 0)
+        return result
+
+
+def posteriors(pieces: list[Steps], weights: Weights, searched: bool) -> list[Floats]:
+    """[step, label] for each. `searched` says that a library was searched, even if none was hit.
+
+    What the lack of a hit means is judged over all the pieces. It counts the more, the more of
+    what looks like transposon the library matches, and the less there is of that, since a larger
+    share is then false. A library that matches little thus takes little away.
+    """
+    first = [steps.alone(weights) for steps in pieces]
+    if not searched:
+        return [_moderated(own, steps.matched) for steps, own in zip(pieces, first, strict=True)]
+    size, likely, known = 10_000.0, 4000.0, 1000.0  # as if seen before, for a short input
+    for steps, own in zip(pieces, first, strict=True):
+        bases = (own[:, CLASS1] + own[:, CLASS2]) * np.diff(steps.edges)
+        size, likely = size + steps.edges[-1], likely + bases.sum()
+        known += bases[steps.matched].sum()
+    coverage, share = known / likely, likely / size
+    miss = min(weights.miss * (coverage**3 / share**2) ** weights.power, MOST_MISS)
+    result = []
+    for steps in pieces:
+        bridged = steps.bridged[:, CLASS1 : CLASS2 + 1].any(axis=1)
+        # The repeats that a good library leaves are mostly not transposons.
+        odds = weights.repeat * (1 - coverage) ** 4 * steps.repeated
+        odds -= (weights.bias + miss * ~bridged) * np.diff(steps.edges)
+        support = steps.support() + weights.bridge * steps.bridged * ~steps.matched[:, None]
+        found = steps.decoded(odds * ~steps.matched, support, weights.searched_switch)
+        result.append(_moderated(found, steps.matched))
+    return result
+
+
+def _moderated(chances: Floats, matched: Bools) -> Floats:
+    """Shrink the log odds of the transposons that no hit confirms. No label changes."""
+    is_te = np.isin(np.arange(4), (CLASS1, CLASS2))
+    chances = np.maximum(chances, 1e-12)
+    odds = np.where(matched, 1, np.maximum((chances @ is_te) / (chances @ ~is_te), 1))
+    chances[:, is_te] *= odds[:, None] ** (MODERATION - 1)
+    result: Floats = chances / chances.sum(axis=1, keepdims=True)
+    return result
 
 
 def _hit_tracks(size: int, matches: Matches) -> tuple[Ints, Floats, Floats]:
@@ -134,15 +177,22 @@ def paint(starts: Ints, ends: Ints, columns: Ints, values: Floats, highest: Floa
             highest[row, columns[n]] = max(highest[row, columns[n]], values[n])
 
 
+def _scattered(copies: Floats, edges: Ints) -> Floats:
+    """Each step's recurring words. A long stretch with few copies is a duplication of the host."""
+    few = (copies > 0) & (copies <= FEW_COPIES)
+    seen = np.minimum(copies, 2)
+    every, rare, dense = (
+        np.add.reduceat(x, edges[:-1], dtype=float) for x in (seen, seen * few, few)
+    )
+    density = _smoothed(dense[:, None], DUPLICATE_REACH)[:, 0] / (2 * DUPLICATE_REACH * STEP)
+    result: Floats = every - rare * np.clip(2 * density / DUPLICATE_SHARE - 1, 0, 1)
+    return result
+
+
 def _smoothed(scores: Floats, reach: int = 10) -> Floats:
     """Sums over the steps within reach."""
     totals = np.cumsum(np.pad(scores, ((reach + 1, reach), (0, 0))), axis=0)
     return totals[2 * reach + 1 :] - totals[: -2 * reach - 1]
-
-
-def _decoded(scores: Floats, switch: float) -> Floats:
-    by_label: Floats = switching.posteriors(scores, switch / _SIDES, _ENDS) @ np.eye(4)[_LABELS]
-    return by_label
 
 
 def paper_composite(model: PaperModel) -> tuple[ChainHmm, Ints]:

@@ -13,7 +13,10 @@ LONGEST = 2**PLACE_BITS
 
 
 def recurrence(bases: Bases) -> tuple[Floats, Floats]:
-    """For the word around each base: its scattered other copies, and 1 if it is in tandem."""
+    """For the word around each base: its scattered other copies, and 1 if it is in tandem.
+
+    Evenly spaced copies, as in the arrays of histone and ribosomal genes, are not scattered.
+    """
     if len(bases) > LONGEST:
         raise ValueError(f"at most {LONGEST} bases can be searched at once")
     keys = np.empty(len(bases), dtype=np.int64)
@@ -41,14 +44,16 @@ def fill_keys(bases: Bases, keys: Ints) -> int:
 def count_copies(keys: Ints, copies: Floats, tandem: Floats) -> None:
     first = 0
     while first < len(keys):
-        end, close = first + 1, 0
+        end, close, even, before = first + 1, 0, 0, 0
         while end < len(keys) and keys[end] >> PLACE_BITS + 1 == keys[first] >> PLACE_BITS + 1:
             step = keys[end] - keys[end - 1]
             if step % 2 == 0 and step < 2 * NEAR:
                 close += 1
                 tandem[keys[end] >> 1 & LONGEST - 1] = tandem[keys[end - 1] >> 1 & LONGEST - 1] = 1
-            end += 1
+            even += step % 2 == 0 and 50 * abs(step - before) < step
+            end, before = end + 1, step
+        is_array = 2 * even >= end - first
         for n in range(first, end):
             place = keys[n] >> 1 & LONGEST - 1
-            copies[place] = 0 if tandem[place] else end - first - close - 1
+            copies[place] = 0 if tandem[place] or is_array else end - first - close - 1
         first = end

@@ -1,6 +1,7 @@
 """Cutting a genome into transposons, genes and intergenic DNA."""
 
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -13,14 +14,16 @@ from genesuite.genes.sequence import Sequence, encode, gaps
 from genesuite.methods.te import composite
 from genesuite.methods.te.chains import ChainHmm
 from genesuite.methods.te.default import Model
-from genesuite.methods.te.examples import CLASS1, CLASS2, GENE, LABELS, Mapper
+from genesuite.methods.te.examples import CLASS1, CLASS2, GENE, LABELS, Mapper, batches
 from genesuite.methods.te.homology import NO_MATCHES, Matches, by_query
 from genesuite.methods.te.paper import PaperModel
 
 SEGMENT_LABELS = (*LABELS, "intergenic")
 WINDOW, MARGIN = 2_500_000, 20_000  # the most that is decoded at once, and its context each side
 
-Decoder = Callable[[Bases, Matches], tuple[Ints, Floats]]  # edges, and [step, label]
+Piece = tuple[Bases, Matches]  # a window with its margins
+Decoded = tuple[Ints, Floats]  # edges, and [step, label]
+Decoder = Callable[[list[Piece]], Iterable[Decoded]]
 
 
 class Segment(NamedTuple):
@@ -55,12 +58,15 @@ def segment(
     hits = by_query(matches, len(sequences))
     windows = [(n, *span) for n, sequence in enumerate(sequences) for span in _spans(len(sequence))]
 
-    def work(window: tuple[int, int, int]) -> tuple[list[Segment], Track]:
-        n, start, end = window
-        return _window(decode, sequences[n], start, end, hits[n])
+    def work(own: list[tuple[int, int, int]]) -> list[tuple[list[Segment], Track]]:
+        pieces = [_piece(sequences[n], start, end, hits[n]) for n, start, end in own]
+        each = zip(own, pieces, decode(pieces), strict=True)
+        return [_segments(start, end, *piece, *found) for (_, start, end), piece, found in each]
 
+    # Short sequences go together, which tells better how much a library knows.
+    groups = batches(windows, [end - start for _, start, end in windows], WINDOW)
     parts: list[list[tuple[list[Segment], Track]]] = [[] for _ in sequences]
-    for (n, _, _), part in zip(windows, mapper(work, windows), strict=True):
+    for (n, _, _), part in zip(windows, itertools.chain(*mapper(work, groups)), strict=True):
         parts[n].append(part)
     return [_joined(sequence, own) for sequence, own in zip(sequences, parts, strict=True)]
 
@@ -71,25 +77,30 @@ def _spans(size: int) -> list[tuple[int, int]]:
 
 
 def _decode_default(
-    model: Model, weights: composite.Weights, searched: bool, bases: Bases, matches: Matches
-) -> tuple[Ints, Floats]:
-    steps = composite.Steps.of(model.bank, bases, matches)
-    return steps.edges, steps.posteriors(weights, searched)
+    model: Model, weights: composite.Weights, searched: bool, pieces: list[Piece]
+) -> Iterable[Decoded]:
+    steps = [composite.Steps.of(model.bank, *piece) for piece in pieces]
+    found = composite.posteriors(steps, weights, searched)
+    return zip((own.edges for own in steps), found, strict=True)
 
 
-def _decode_paper(model: ChainHmm, labels: Ints, bases: Bases, _: Matches) -> tuple[Ints, Floats]:
-    return np.arange(len(bases) + 1), model.posteriors(bases, np.eye(4)[labels])
+def _decode_paper(model: ChainHmm, labels: Ints, pieces: list[Piece]) -> Iterator[Decoded]:
+    for bases, _ in pieces:
+        yield np.arange(len(bases) + 1), model.posteriors(bases, np.eye(4)[labels])
 
 
-def _window(
-    decode: Decoder, sequence: Sequence, start: int, end: int, matches: Matches
-) -> tuple[list[Segment], Track]:
+def _piece(sequence: Sequence, start: int, end: int, matches: Matches) -> Piece:
     low, high = max(0, start - MARGIN), min(len(sequence), end + MARGIN)
-    bases = encode(sequence.letters[low:high])
     near = matches[(matches["start"] < high) & (matches["end"] > low)]
     for side in "start", "end":
         near[side] = near[side].clip(low, high) - low
-    steps, posteriors = decode(bases, near)
+    return encode(sequence.letters[low:high]), near
+
+
+def _segments(
+    start: int, end: int, bases: Bases, near: Matches, steps: Ints, posteriors: Floats
+) -> tuple[list[Segment], Track]:
+    low = max(0, start - MARGIN)
     gap_starts, gap_ends = gaps(bases)
     edges = np.unique(
         np.clip(np.concatenate([steps, gap_starts, gap_ends]), start - low, end - low)

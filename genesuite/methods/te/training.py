@@ -12,11 +12,11 @@ from genesuite.errors import InputError
 from genesuite.methods.te import default, paper
 from genesuite.methods.te.calls import Calls
 from genesuite.methods.te.default import Model
-from genesuite.methods.te.examples import LABELS, Example, Mapper, chosen, labels_of
+from genesuite.methods.te.examples import LABELS, Example, Mapper, batches, chosen, labels_of
 from genesuite.methods.te.paper import PaperModel
 from genesuite.methods.te.words import stop_words
 
-BATCH_BASES, BATCH_SEQUENCES = 1_000_000, 2000
+BATCH, LEAST_WORK = 1_000_000, 500  # bases at a time, and the least that one sequence counts
 
 
 @dataclass(frozen=True)
@@ -52,15 +52,8 @@ class Trainer:
 def classify(model: Model | PaperModel, sequences: list[Bases], mapper: Mapper = map) -> Calls:
     if not sequences:
         return model.classify([np.zeros(0, dtype=np.uint8)]).take(np.arange(0))
-    batches: list[list[Bases]] = [[]]
-    size = 0
-    for bases in sequences:
-        if size >= BATCH_BASES or len(batches[-1]) >= BATCH_SEQUENCES:
-            batches.append([])
-            size = 0
-        batches[-1].append(bases)
-        size += len(bases)
-    return Calls.together(list(mapper(model.classify, batches)))
+    sizes = (max(len(bases), LEAST_WORK) for bases in sequences)
+    return Calls.together(list(mapper(model.classify, batches(sequences, sizes, BATCH))))
 
 
 def central(bases: Bases, length: int) -> Bases:
