@@ -7,6 +7,8 @@ from pathlib import Path
 from genesuite.errors import InputError
 from genesuite.genes.gene import Annotation, Track
 
+STEPS_AT_ONCE = 2**16  # a chromosome's would take a gigabyte as lists
+
 
 def format_bigwig(annotations: list[Annotation]) -> bytes:
     tracks = {a.sequence.name: a.coding for a in annotations if a.coding is not None}
@@ -39,6 +41,8 @@ def check_names(names: Iterable[str], form: str) -> None:
 
 def _steps(name: str, track: Track) -> Iterator[tuple[str, int, int, float]]:
     track = track.rounded(3)
-    edges = track.edges.tolist()
-    for start, end, value in zip(edges, edges[1:], track.values.tolist(), strict=False):
-        yield name, start, end, value
+    for first in range(0, len(track.values), STEPS_AT_ONCE):
+        edges = track.edges[first : first + STEPS_AT_ONCE + 1].tolist()
+        values = track.values[first : first + STEPS_AT_ONCE].tolist()
+        for start, end, value in zip(edges, edges[1:], values, strict=False):
+            yield name, start, end, value

@@ -12,6 +12,7 @@ from genesuite.io.annotations import match_names
 from genesuite.io.bed_rows import are_genes, bed_rows
 from genesuite.io.gff_reader import GffFile
 from genesuite.io.gff_rows import Row
+from genesuite.io.library import check_element
 from genesuite.io.locations import fitted
 from genesuite.io.rows import cells, is_data
 from genesuite.io.text import label, read_lines
@@ -29,10 +30,6 @@ class Candidate(NamedTuple):
     @property
     def span(self) -> Part:
         return self.parts[0][0], max(end for _, end in self.parts)
-
-    @property
-    def length(self) -> int:
-        return sum(end - start for start, end in self.parts)
 
     def letters(self) -> str:
         return "".join(self.sequence.cut(start, end) for start, end in self.parts)
@@ -114,6 +111,7 @@ def _named(candidates: list[Candidate], source: str) -> list[Candidate]:
                 f"{source}: {place} runs past the end of a {len(sequence)}-base sequence; "
                 "check that the files belong together"
             )
+        check_element(source, place, sum(b - a for a, b in candidate.parts))
         if not name or uses[name] > 1:
             name = f"{name}@{place}" if name else place
             seen[name] += 1

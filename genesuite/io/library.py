@@ -9,8 +9,9 @@ from genesuite.errors import InputError, some, warn
 from genesuite.genes.sequence import Sequence
 from genesuite.io.fasta import WIDTH
 from genesuite.io.sequences import checked, parse_sequences
-from genesuite.io.text import first_line, label, read_lines, to_bytes
+from genesuite.io.text import label, stream_blocks, to_bytes
 
+LONGEST = 10_000_000  # beyond this, a record can only be a chromosome
 # By the first word of a classification, in lower case: the class, and the order if it is told.
 _TRANSPOSONS: dict[str, tuple[str, str | None]] = {
     "ltr": ("class1", "LTR"),
@@ -25,6 +26,7 @@ _TRANSPOSONS: dict[str, tuple[str, str | None]] = {
     **dict.fromkeys(("classii", "class2"), ("class2", None)),
 }
 _UNKNOWN = "", "unknown", "unclassified", "unspecified", "na"
+_HEADER = re.compile(r"^[\ufeff \t]*>(.*)", re.MULTILINE)
 _LAYOUT = re.compile(r"[\s\d]")
 
 
@@ -65,21 +67,36 @@ def interpret(classification: str) -> tuple[str, str | None]:
     return "rna" if words[0].endswith("rna") or words[0] == "rdna" else "other", None
 
 
-def read_library(path: str, verbatim: bool = False) -> list[Family]:
+def check_element(source: str, name: str, size: int, longest: int = LONGEST) -> None:
+    if size > longest:
+        raise InputError(
+            f"{source}: {name} has over {longest:,} bases, far too many for one element; "
+            "use te-classify segment for a genome, or classify --candidates for parts of it"
+        )
+
+
+def read_library(path: str, verbatim: bool = False, longest: int = LONGEST) -> list[Family]:
     """Every record in order, also those that are empty or share a name.
 
     `verbatim` keeps their descriptions and the case of their letters, for writing them back.
     """
-    lines, source = read_lines(path), label(path)
-    sequences = parse_sequences(lines, source)
+    source, blocks = label(path), stream_blocks(path)
+    text = "\n".join(blocks) if verbatim else ""
+
+    def watch(name: str, size: int) -> None:
+        check_element(source, name, size, longest)
+
+    sequences = list(parse_sequences(iter([text]) if verbatim else blocks, source, watch))
     if not any(map(len, sequences)):
         checked(sequences, source)
-    texts = [(sequence.name, sequence.letters) for sequence in sequences]
-    if verbatim and first_line(lines).startswith(">"):
-        records = re.split(r"\n[\ufeff \t]*>", "\n" + "\n".join(lines))[1:]
-        texts = [(head, body) for head, _, body in (r.partition("\n") for r in records)]
+    texts: Iterable[tuple[str, str]] = ((own.name, own.letters) for own in sequences)
+    if re.match(r"\s*>", text):
+        heads = list(_HEADER.finditer(text))
+        ends = [*(head.start() for head in heads[1:]), len(text)]
+        texts = ((h[1], text[h.end() : end]) for h, end in zip(heads, ends, strict=True))
     families = []
     for sequence, (header, body) in zip(sequences, texts, strict=True):
+        watch(sequence.name, len(sequence))
         name, _, classification = sequence.name.partition("#")
         if not name:
             raise InputError(f"{source}: the header >{sequence.name} has no name before its #")
@@ -93,9 +110,9 @@ def read_library(path: str, verbatim: bool = False) -> list[Family]:
     return families
 
 
-def read_elements(path: str) -> list[Family]:
+def read_elements(path: str, longest: int = LONGEST) -> list[Family]:
     """Records whose ids, cut at #, tell them apart."""
-    families, seen = read_library(path), set()
+    families, seen = read_library(path, longest=longest), set()
     for sequence in (family.sequence for family in families):
         if sequence.name in seen:
             raise InputError(

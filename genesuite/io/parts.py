@@ -12,7 +12,7 @@ from genesuite.io.text import first_line, label, read_lines, to_bytes
 def split_file(path: str, most: int) -> dict[str, bytes]:
     """Runs of whole records by file name. The text is kept, with descriptions and masking."""
     lines = read_lines(path)
-    checked(parse_sequences(lines, label(path)), label(path))
+    checked(list(parse_sequences(iter(["\n".join(lines)]), label(path))), label(path))
     mark, suffix = ("LOCUS", "gb") if is_genbank(lines) else (">", "fa")
     starts = [n for n, line in enumerate(lines) if line.lstrip("\ufeff \t").startswith(mark)]
     records = [lines[start:end] for start, end in itertools.pairwise([*starts, len(lines)])]

@@ -27,22 +27,17 @@ def read_sequences(
         if check_size:
             check_size(name, size, total + size)
 
-    for sequence in _records(stream_blocks(path), source, watch):
+    for sequence in parse_sequences(stream_blocks(path), source, watch):
         watch(sequence.name, len(sequence))
         sequences.append(replace(sequence, circular=True) if circular else sequence)
         total += len(sequence)
     return checked(sequences, source)
 
 
-def parse_sequences(lines: list[str], source: str) -> list[Sequence]:
-    """Every record, also those that are empty or share an id."""
-    blocks = ("\n".join(lines[first : first + 1000]) for first in range(0, len(lines), 1000))
-    return list(_records(blocks, source))
-
-
-def _records(
+def parse_sequences(
     blocks: Iterator[str], source: str, watch: Callable[[str, int], None] | None = None
 ) -> Iterable[Sequence]:
+    """Every record, also those that are empty or share an id. A block is whole lines."""
     head = []
     for block in blocks:
         head.append(block)

@@ -41,7 +41,6 @@ def run(args: argparse.Namespace) -> str:
     from genesuite.methods.te.homology import Evidence
 
     records, places = _candidates(args, model.genetic_code)
-    shared.check_sizes(args.candidates or args.sequences, ((c.name, c.length) for c in places))
     sequences = [encode(candidate.letters()) for candidate in places]
     names = [candidate.name for candidate in places]
     calls = te.classify(model, sequences, shared.mapper(args, "batch"))

@@ -38,7 +38,6 @@ def run(args: argparse.Namespace) -> str:
 
     families, least = read_library(args.library, verbatim=True), shared.threshold(args)
     names = [family.sequence.name for family in families]
-    shared.check_sizes(args.library, [(f.sequence.name, len(f.sequence)) for f in families])
     sequences = [encode(family.sequence.letters) for family in families]
     calls = te.classify(model, sequences, shared.mapper(args, "batch"))
     if isinstance(model, te.Model) and (args.hits or args.gene_hits):

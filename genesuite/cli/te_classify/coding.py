@@ -26,10 +26,9 @@ def run(args: argparse.Namespace) -> str:
     from genesuite.methods import te
     from genesuite.methods.te import calls
 
-    families = [family for family in read_elements(args.elements) if len(family.sequence)]
+    families = [family for family in read_elements(args.elements, LONGEST) if len(family.sequence)]
     elements = [replace(family.sequence, circular=False) for family in families]
     classes = {f.sequence.name: te.LABELS.index(f.kind) for f in families if f.kind in te.LABELS}
-    shared.check_sizes(args.elements, ((x.name, len(x)) for x in elements), LONGEST)
     if long := [element.name for element in elements if len(element) > calls.LONGEST]:
         warn(
             f"too long for one element, so host genes may be called too: {some(long, 3)}; "

@@ -27,9 +27,7 @@ def run(args: argparse.Namespace) -> str:
     shared.check_outputs(args, args.genome, shared.model_file(args), *args.hits, *args.gene_hits)
     model = shared.read_model(args)
 
-    from genesuite.genes.gene import Annotation
-    from genesuite.genes.genetic_code import genetic_code
-    from genesuite.io.bigwig import format_bigwig
+    from genesuite.io.bigwig import format_tracks
     from genesuite.io.segments import format_segments_bed, format_segments_gff3
     from genesuite.io.sequences import read_sequences
     from genesuite.methods import te
@@ -39,20 +37,20 @@ def run(args: argparse.Namespace) -> str:
     sequences, matches = read_sequences(args.genome), NO_MATCHES
     if isinstance(model, te.Model) and (args.hits or args.gene_hits):
         matches = hits.read_matches(args, model.families, [(s.name, len(s)) for s in sequences])
-    results = te.segment(model, sequences, matches, shared.mapper(args, "batch"))
+    mapper = shared.mapper(args, "batch")
+    results = te.segment(model, sequences, matches, mapper, tracks=bool(args.bigwig))
     genome = [(r.sequence, [_stretch(s, bool(args.hits)) for s in r.segments]) for r in results]
     bases, added = dict.fromkeys(SEGMENT_LABELS, 0), 0
     for one in (one for result in results for one in result.segments):
         bases[one.label] += one.end - one.start
         added += (one.end - one.start - one.matched) * one.label.startswith("class")
     beyond = {"transposon_bases_without_hit": added} if args.hits else {}
-    code = genetic_code(model.genetic_code)
     shared.write(
         args,
         output=lambda: format_segments_gff3(genome, shared.PROGRAM),
         bed=lambda: format_segments_bed(genome),
-        bigwig=lambda: format_bigwig(
-            [Annotation(r.sequence, code, (), coding=r.transposon) for r in results]
+        bigwig=lambda: format_tracks(
+            {r.sequence.name: r.transposon for r in results if r.transposon}
         ),
         summary=lambda: shared.summary(args, bases=bases, **beyond),
     )

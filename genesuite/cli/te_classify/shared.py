@@ -119,18 +119,6 @@ def call_cells(calls: "Calls", least: float) -> list[tuple[object, ...]]:
     ]
 
 
-def check_sizes(path: str, sizes: Iterable[tuple[str, int]], most: int = 10_000_000) -> None:
-    """Refuse a chromosome where elements are wanted, before any time goes into it."""
-    from genesuite.io.text import label
-
-    for name, size in sizes:
-        if size > most:
-            raise InputError(
-                f"{label(path)}: {name} has {size:,} bases, far too many for one element; "
-                f"use {PROGRAM} segment for a genome, or classify --candidates for parts of it"
-            )
-
-
 def warn_of_long(names: list[str], calls: "Calls") -> None:
     from genesuite.methods.te.calls import LONGEST, TOO_LONG
 

@@ -35,11 +35,14 @@ class Segment(NamedTuple):
     matched: int  # bases that a hit to the library covers
 
 
+_Part = tuple[list[Segment], Track | None]  # of one window
+
+
 @dataclass(frozen=True, eq=False)
 class Segmentation:
     sequence: Sequence
     segments: list[Segment]  # they tile the sequence, apart from its assembly gaps
-    transposon: Track  # the posterior of either class
+    transposon: Track | None  # the posterior of either class
 
 
 def segment(
@@ -48,8 +51,12 @@ def segment(
     matches: Matches = NO_MATCHES,
     mapper: Mapper = map,
     weights: composite.Weights | None = None,
+    tracks: bool = True,
 ) -> list[Segmentation]:
-    """The queries of `matches` are the sequences. The paper's method takes none."""
+    """The queries of `matches` are the sequences. The paper's method takes none.
+
+    The `tracks` of the posterior take more memory than the segments.
+    """
     if isinstance(model, PaperModel):
         decode: Decoder = partial(_decode_paper, *composite.paper_composite(model))
     else:
@@ -58,14 +65,15 @@ def segment(
     hits = by_query(matches, len(sequences))
     windows = [(n, *span) for n, sequence in enumerate(sequences) for span in _spans(len(sequence))]
 
-    def work(own: list[tuple[int, int, int]]) -> list[tuple[list[Segment], Track]]:
+    def work(own: list[tuple[int, int, int]]) -> list[_Part]:
         pieces = [_piece(sequences[n], start, end, hits[n]) for n, start, end in own]
         each = zip(own, pieces, decode(pieces), strict=True)
-        return [_segments(start, end, *piece, *found) for (_, start, end), piece, found in each]
+        results = (_segments(*window[1:], *piece, *found) for window, piece, found in each)
+        return [(segments, track if tracks else None) for segments, track in results]
 
     # Short sequences go together, which tells better how much a library knows.
     groups = batches(windows, [end - start for _, start, end in windows], WINDOW)
-    parts: list[list[tuple[list[Segment], Track]]] = [[] for _ in sequences]
+    parts: list[list[_Part]] = [[] for _ in sequences]
     for (n, _, _), part in zip(windows, itertools.chain(*mapper(work, groups)), strict=True):
         parts[n].append(part)
     return [_joined(sequence, own) for sequence, own in zip(sequences, parts, strict=True)]
@@ -137,7 +145,7 @@ def _covered(places: Ints, starts: Ints, ends: Ints) -> Bools:
     return begun > ended
 
 
-def _joined(sequence: Sequence, parts: list[tuple[list[Segment], Track]]) -> Segmentation:
+def _joined(sequence: Sequence, parts: list[_Part]) -> Segmentation:
     segments: list[Segment] = []
     for one in (one for own, _ in parts for one in own):
         if segments and (segments[-1].end, segments[-1].label) == (one.start, one.label):
@@ -150,6 +158,9 @@ def _joined(sequence: Sequence, parts: list[tuple[list[Segment], Track]]) -> Seg
                 matched=last.matched + one.matched,
             )
         segments.append(one)
-    edges = np.concatenate([*(track.edges[:-1] for _, track in parts), [len(sequence)]])
-    values = np.concatenate([track.values for _, track in parts])
-    return Segmentation(sequence, segments, Track(edges, values))
+    if not (tracks := [track for _, track in parts if track]):
+        return Segmentation(sequence, segments, None)
+    edges = np.concatenate([*(track.edges[:-1] for track in tracks), [len(sequence)]])
+    return Segmentation(
+        sequence, segments, Track(edges, np.concatenate([x.values for x in tracks]))
+    )
