@@ -12,6 +12,7 @@ from genesuite.arrays import Bools, Floats
 from genesuite.genes.sequence import Sequence, encode, runs
 from genesuite.io.text import read_lines
 from genesuite.methods import te
+from genesuite.methods.te.calls import THRESHOLD
 from genesuite.methods.te.composite import Weights
 from genesuite.methods.te.homology import on_places
 
@@ -39,9 +40,14 @@ def copies(species: list[Species]) -> None:
             places.append((start, end, "gene", 0))
         places += [(a, b, "intergenic", 0) for a, b in zip(*runs(free), strict=True)]
         starts, ends, kinds, folds = map(np.array, zip(*places, strict=True))
-        for method in "default", "paper":
-            calls = own.held_out([bases[a:b] for a, b, *_ in places], folds, method)
-            said, cells = calls.best > 0, []
+        pieces = [bases[a:b] for a, b, *_ in places]
+        default, paper = (own.held_out(pieces, folds, method) for method in ("default", "paper"))
+        for method, said in {
+            "default, label": (default.best > 0) & default.called(THRESHOLD),
+            "default, best": default.best > 0,
+            "paper": paper.best > 0,
+        }.items():
+            cells = []
             for length in MIN_LENGTHS:
                 long = ends - starts >= length
                 right = [
@@ -77,7 +83,8 @@ def _chances(
     contigs = [Sequence("x", letters[start:end]) for start, end in itertools.pairwise(cuts)]
     hits = on_places(species.region_hits(search), [(0, (x,)) for x in itertools.pairwise(cuts)])
     found = te.segment(te.shipped(species.name, method), contigs, hits, weights=weights)
-    return np.concatenate([own.transposon.at(np.arange(len(own.sequence))) for own in found])
+    tracks = (own.transposon for own in found if own.transposon)
+    return np.concatenate([np.repeat(track.values, np.diff(track.edges)) for track in tracks])
 
 
 def _hit_bases(species: Species, search: str) -> Bools:

@@ -17,7 +17,7 @@ _TRANSPOSONS: dict[str, tuple[str, str | None]] = {
     "ltr": ("class1", "LTR"),
     "line": ("class1", "LINE"),
     "sine": ("class1", "SINE"),
-    **dict.fromkeys(("retroposon", "retrotransposon", "retro", "nonltr", "non"), ("class1", None)),
+    **dict.fromkeys(("retroposon", "retrotransposon", "retro", "nonltr"), ("class1", None)),
     **dict.fromkeys(("ple", "penelope", "dirs", "classi", "class1"), ("class1", None)),
     **dict.fromkeys(("trim", "lard"), ("class1", "LTR")),
     **dict.fromkeys(("dna", "tir", "mite", "dnaauto", "dnanona"), ("class2", "DNA")),
@@ -52,7 +52,7 @@ class Family:
 @cache
 def interpret(classification: str) -> tuple[str, str | None]:
     """The kind (class1, class2, unknown, satellite, rna or other), and a transposon's order."""
-    words = re.split(r"[^a-z0-9]+", classification.lower())
+    words = re.split(r"[^a-z0-9]+", re.sub(r"\b(non|class)[-_]", r"\1", classification.lower()))
     if words[0] in _UNKNOWN:
         return "unknown", None
     if words[0] in _TRANSPOSONS:

@@ -119,6 +119,11 @@ def test_empty_records_and_chromosomes_keep_their_row_but_get_no_label(te):
     assert "use te-classify segment" in done.err
 
 
+def test_a_model_of_another_species_gets_a_warning(te):
+    assert "another species" in te("classify", LIBRARY, "--model", "worm").err
+    assert "warning" not in te("classify", LIBRARY, *MODEL).err
+
+
 def test_models_are_checked(te, tmp_path):
     assert "--model" in te("classify", LIBRARY, status=2).err
     assert "fly, arabidopsis, worm" in te("classify", LIBRARY, "--model", "maize", status=1).err

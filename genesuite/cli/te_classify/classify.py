@@ -59,7 +59,7 @@ def run(args: argparse.Namespace) -> str:
         calls, best = evidence.weigh(calls), evidence.best()
         columns["best_hit"] = [best[n][0] if n in best else "" for n in range(len(names))]
         columns["bits"] = [round(best[n][1]) if n in best else None for n in range(len(names))]
-    shared.warn_of_long(names, calls)
+    shared.warn_of_doubts(names, calls)
     least = shared.threshold(args)
     rows = zip(names, shared.call_cells(calls, least), *columns.values(), strict=True)
     counts = shared.tally(calls.labels(least), (*te.LABELS, "unknown"))

@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> str:
         inputs = [(family.sequence.name, len(family.sequence)) for family in families]
         matches = hits.read_matches(args, model.families, inputs)
         calls = Evidence(matches, list(map(len, sequences))).weigh(calls)
-    shared.warn_of_long(names, calls)
+    shared.warn_of_doubts(names, calls)
     verdicts = sort_library([family.kind for family in families], calls, least, model.host_cutoff)
     pairs = list(zip(families, verdicts, strict=True))
 

@@ -119,13 +119,19 @@ def call_cells(calls: "Calls", least: float) -> list[tuple[object, ...]]:
     ]
 
 
-def warn_of_long(names: list[str], calls: "Calls") -> None:
-    from genesuite.methods.te.calls import LONGEST, TOO_LONG
+def warn_of_doubts(names: list[str], calls: "Calls") -> None:
+    from genesuite.methods.te.calls import LONGEST, TOO_LONG, UNLIKE
 
     if long := [name for name, doubt in zip(names, calls.doubts, strict=True) if doubt == TOO_LONG]:
         warn(
             f"over {LONGEST:,} bases are too long for one element, so these get no label: "
             f"{some(long, 3)}; use {PROGRAM} segment for a genome"
+        )
+    # A model's own species has about 1% of these.
+    if (unlike := int((calls.doubts == UNLIKE).sum())) > 5 + 0.1 * len(names):
+        warn(
+            f"{unlike:,} of {len(names):,} sequences are unlike all that the model knows; "
+            f"if it is for another species, trust no label, and use {PROGRAM} train"
         )
 
 
