@@ -39,7 +39,7 @@
             </output>
             <output name="plot" ftype="png">
                 <assert_contents>
-                    <has_image_width width="1100"/>
+                    <has_image_width width="1210"/>
                 </assert_contents>
             </output>
         </test>
