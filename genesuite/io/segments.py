@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from typing import NamedTuple
-from urllib.parse import quote
 
 from genesuite.genes.sequence import Sequence
+from genesuite.io.gff3 import escaped
 from genesuite.io.text import to_bytes
 
 # Sequence Ontology terms. A gene segment is only a region, with no structure of its own.
@@ -33,7 +33,7 @@ def format_segments_gff3(genome: Segmented, source: str) -> bytes:
     for sequence, stretches in genome:
         seqid = sequence.name
         lines.append(f"##sequence-region {seqid} 1 {len(sequence)}")
-        stem = "".join(quote(x) if x in "%;=&," or x < " " else x for x in seqid)
+        stem = escaped(seqid)
         for number, (start, end, label, probability, notes) in enumerate(stretches, 1):
             tags = {"ID": f"{stem}_s{number}", "Name": label, **notes}
             text = ";".join(f"{key}={value}" for key, value in tags.items())

@@ -101,6 +101,9 @@ def test_the_exons_of_a_gtf_transcript_are_no_candidates(file):
     [
         ("c\t0\t101\n", "runs past the end"),
         ("d\t0\t10\n", r"\(such as d\) match none of the genome"),
+        ("c\t1e+01\t2e+01\n", "positions as plain whole numbers"),
+        (">a\nACGT\n", "holds sequences"),
+        ("c\tx\t99.5\t9\t0\t0\t1\t9\t1\t9\t1e-9\t50\n", "is a BLAST table; give candidates"),
         ("c\t9\t9\n", "line 1: is not a whole BED row"),
         ("c\t0\t9\nc\t1e3\t9\n", "line 2: is not a whole BED row"),
     ],
