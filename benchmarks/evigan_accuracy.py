@@ -1,6 +1,7 @@
 """Score evigan-combine on the four sets, each with weights fitted without its species."""
 
 import argparse
+import csv
 import itertools
 import warnings
 from dataclasses import replace
@@ -84,6 +85,15 @@ def outcomes(data: Dataset, found: list[Annotation], first: bool) -> list[tuple[
     return pairs
 
 
+def best_peer(folder: Path, program: str, name: str) -> str:
+    """The configuration of best gene F1 on this set, as recorded with the data."""
+    with open(folder / "peers.tsv") as file:
+        rows = [r for r in csv.DictReader(file, delimiter="\t") if r["set"] == name]
+    rows = [row for row in rows if row["method"].startswith(program)]
+    best = max(rows, key=lambda row: float(row["gene_f1"]), default=None)
+    return " / ".join(best[f"{x}_f1"] for x in ("gene", "transcript", "exon")) if best else "-"
+
+
 def report(folder: Path, sets: list[Dataset], held_out: dict[str, Weights]) -> None:
     def row(name: str, results: list[list[Annotation]], shown: int = 3) -> list[str]:
         figures = (levels(data, own)[:shown] for data, own in zip(sets, results, strict=True))
@@ -100,6 +110,8 @@ def report(folder: Path, sets: list[Dataset], held_out: dict[str, Weights]) -> N
         for d in sets
     ]
     rows = [row("default", plain), row("--isoforms", isoforms), row("EVM, recommended", evm)]
+    for program in "evm", "tsebra":
+        rows.append([f"{program.upper()}, best", *(best_peer(folder, program, s) for s in SETS)])
     rows.append(
         row("default, EVM's input files", default([in_evm_format(folder, d) for d in sets]))
     )
