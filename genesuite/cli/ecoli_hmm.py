@@ -130,7 +130,7 @@ def _findings(outcome: "Outcome") -> dict[str, object]:
 
 
 def _read_assembly(args: argparse.Namespace) -> list["Contig"]:
-    from genesuite.io.sequences import read_sequences
+    from genesuite.io.sequences import read_sequences, warn_of_overlapping_ends
     from genesuite.io.text import label
 
     def check_size(name: str, own: int, total: int) -> None:
@@ -145,7 +145,9 @@ def _read_assembly(args: argparse.Namespace) -> list["Contig"]:
                 "one organism; give each bin its own run, or for a eukaryote use evigan-combine"
             )
 
-    return read_sequences(args.genome, args.circular, check_size)
+    sequences = read_sequences(args.genome, args.circular, check_size)
+    warn_of_overlapping_ends(sequences)
+    return sequences
 
 
 def _read_model(args: argparse.Namespace) -> "Model | PaperModel":

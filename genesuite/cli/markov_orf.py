@@ -92,13 +92,14 @@ def run(args: argparse.Namespace) -> str:
 
 
 def _default(args: argparse.Namespace) -> Job:
-    from genesuite.io.sequences import read_sequences
+    from genesuite.io.sequences import read_sequences, warn_of_overlapping_ends
     from genesuite.methods import markov
 
     if args.genetic_code is not None:
         options.chosen_code(args.genetic_code)
     genomes = read_sequences(args.genomes, args.circular, partial(_check_size, args))
     _warn_of_lengths(genomes)
+    warn_of_overlapping_ends(genomes)
 
     def annotate(genome: "Genome") -> "Annotation":
         return markov.annotate(
@@ -140,6 +141,11 @@ def _report_findings(found: Mapping[str, Mapping[str, Any]]) -> None:
                 f"{some(names)}: {codon} was taken as a stop, but some genes may read through it; "
                 f"compare with --genetic-code {table}"
             )
+    if sparse := [name for name, own in found.items() if own.get("sparse_genes")]:
+        warn(
+            f"{some(sparse)}: genes are far sparser than in a virus; if this is a eukaryote's own "
+            "DNA, the calls are mostly single exons, and evigan-combine is the tool"
+        )
     if unsure := [n for n, own in found.items() if own.get("host_probability", 1) < SURE_HOST]:
         warn(f"{some(unsure)}: the genes leave the host in doubt; if you know it, set --host")
 

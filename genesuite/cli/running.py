@@ -34,6 +34,8 @@ def run_command(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> 
             warnings.simplefilter("always", InputWarning)
             warnings.showwarning = lambda message, *_, **__: say("warning", message)
             summary = args.run(args)
+        if not args.quiet:
+            print(summary, file=sys.stderr)
     except (InputError, UsageError) as error:
         say("error", error)
         return 2 if isinstance(error, UsageError) else 1
@@ -46,8 +48,6 @@ def run_command(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> 
         return 128 + signal.SIGINT
     finally:
         signal.signal(signal.SIGTERM, before)
-    if not args.quiet:
-        print(summary, file=sys.stderr)
     return 0
 
 

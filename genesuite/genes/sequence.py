@@ -47,6 +47,13 @@ class Sequence:
             return self.letters[start:end]
         return (self.letters * (end // len(self) + 1))[start:end]
 
+    def ends_overlap(self) -> bool:
+        """Whether a circle ends with its own beginning, as assemblers leave it."""
+        if not self.circular or len(set(first := self.letters[:21]) - {"N"}) < 3:
+            return False
+        again = self.letters.rfind(first, len(self) // 2)
+        return again > 0 and self.letters.startswith(self.letters[again:])
+
     def reverse_complement(self) -> Self:
         return replace(self, letters=reverse_complement(self.letters))
 
@@ -85,8 +92,8 @@ def runs(mask: Bools) -> tuple[Ints, Ints]:
     return changes[::2], changes[1::2]
 
 
-def gaps(bases: Bases) -> tuple[Ints, Ints]:
+def gaps(bases: Bases, shortest: int = GAP_LENGTH) -> tuple[Ints, Ints]:
     """The starts and ends of the assembly gaps."""
     starts, ends = runs(bases == N)
-    long = ends - starts >= GAP_LENGTH
+    long = ends - starts >= shortest
     return starts[long], ends[long]

@@ -1,11 +1,11 @@
 """Writing step functions, such as the probability of coding, as bigWig."""
 
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from genesuite.errors import InputError
 from genesuite.genes.gene import Annotation, Track
+from genesuite.io.outputs import scratch_folder
 
 STEPS_AT_ONCE = 2**16  # a chromosome's would take a gigabyte as lists
 
@@ -23,7 +23,7 @@ def format_tracks(tracks: Mapping[str, Track]) -> bytes:
     sizes = {name: int(track.edges[-1]) for name, track in tracks.items()}
     check_names(sizes, "bigWig")
     # The library picks the format by the file name, and tells of failure only on reading.
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         path = str(Path(folder, "track.bw"))
         steps = (step for name in sorted(tracks) for step in _steps(name, tracks[name]))
         pybigtools.open(path, "w").write(sizes, steps)

@@ -76,12 +76,16 @@ def is_genbank(lines: list[str]) -> bool:
 
 
 def parse_genbank(lines: Iterable[str], source: str) -> Iterator[Record]:
-    first, own = 0, list[str]()
+    first, own, has_bases = 0, list[str](), True
     for number, line in enumerate(lines, 1):
         if line.lstrip("\ufeff").startswith("LOCUS "):
             if first:
                 yield _record(own, source, first)
-            first, own = number, []
+            first, own, has_bases = number, [], False
+        elif line.startswith("ORIGIN"):
+            if has_bases:
+                raise InputError(f"{source}, line {number}: these bases lack a LOCUS line; mend it")
+            has_bases = True
         own.append(line.rstrip())
     if first:
         yield _record(own, source, first)

@@ -79,6 +79,23 @@ def new_folder(path: str | None) -> Iterator[None]:
 
 
 @contextlib.contextmanager
+def scratch_folder() -> Iterator[str]:
+    """For libraries that write only to a named file. pybigtools panics if the disk is full."""
+    import tempfile
+
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            yield folder
+    except BaseException as error:
+        if isinstance(error, OSError) or type(error).__module__ in ("pybigtools", "pyo3_runtime"):
+            raise InputError(
+                f"a track could not be built in the temporary folder ({error}); "
+                "if its disk is full, free some space or set TMPDIR"
+            ) from None
+        raise
+
+
+@contextlib.contextmanager
 def _named(path: str) -> Iterator[None]:
     try:
         yield

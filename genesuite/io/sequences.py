@@ -34,6 +34,14 @@ def read_sequences(
     return checked(sequences, source)
 
 
+def warn_of_overlapping_ends(sequences: list[Sequence]) -> None:
+    if names := [sequence.name for sequence in sequences if sequence.ends_overlap()]:
+        warn(
+            f"{some(names)}: circular, but the end repeats the beginning, which breaks a gene over "
+            "the origin; cut off one copy of the repeat"
+        )
+
+
 def parse_sequences(
     blocks: Iterator[str], source: str, watch: Callable[[str, int], None] | None = None
 ) -> Iterable[Sequence]:

@@ -1,8 +1,6 @@
 """Between bytes and text. Bytes that are not UTF-8 pass through unchanged."""
 
 import contextlib
-import lzma
-import zlib
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
@@ -47,7 +45,9 @@ def _opened(path: str) -> Iterator[TextIO]:
         raise InputError(
             f"{label(path)}: the gzip or other compressed file is truncated; copy it again"
         ) from None
-    except (OSError, zlib.error, lzma.LZMAError) as error:
+    except MemoryError:
+        raise
+    except Exception as error:  # each library that xopen may pick has a class of its own
         cause = getattr(error, "strerror", None) or f"damaged compressed data ({error})"
         raise InputError(f"{label(path)}: cannot be read: {cause}") from None
 

@@ -1,8 +1,12 @@
 import os
+import resource
 
+import numpy as np
 import pytest
 
 from genesuite.errors import InputError, UsageError
+from genesuite.genes.gene import Track
+from genesuite.io.bigwig import format_tracks
 from genesuite.io.outputs import check_paths, write_outputs
 from genesuite.io.table import format_table
 
@@ -47,3 +51,16 @@ def test_hopeless_paths_are_refused_before_the_work(tmp_path, name, cause):
 def test_table_cells_are_never_formulas():
     table = format_table("abcde", [["=1+1", "-x", "-", -3, "a\tb"]])
     assert table.splitlines()[1] == b"'=1+1\t'-x\t-\t-3\ta b"
+
+
+@pytest.mark.parametrize("room", [100, 50_000])
+def test_a_full_temporary_folder_is_named_as_the_cause(room):
+    track = Track(np.arange(200_001), np.random.default_rng(0).random(200_000))
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    format_tracks({"warm": Track(np.arange(2), np.ones(1))})
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    try:
+        with pytest.raises(InputError, match="set TMPDIR"):
+            format_tracks({"a": track})
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)

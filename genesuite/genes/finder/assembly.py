@@ -23,6 +23,7 @@ EDGE = len(START_CODONS)  # the kind of start that a break stands in for
 SPACE = 6  # breaks between contigs
 MARGIN = 60_000
 SHORTEST_ORF = 12
+SHORTEST_GAP = 10  # scaffolders write this many N for a gap of unknown length, and so of any frame
 _WORD_CODES = [word_code(codon) for codon in CODONS]
 
 
@@ -62,7 +63,7 @@ class Assembly:
             own = forward[offset - margin :][: len(letters)]
             own[:] = encode(letters)
             if own.max() == N:
-                for start, end in zip(*gaps(own), strict=True):
+                for start, end in zip(*gaps(own, SHORTEST_GAP), strict=True):
                     own[start:end] = BREAK
                 unclear.append((offset - margin, Sequence("", letters)))
         _mirror(forward, self.bases[self.half :])

@@ -12,8 +12,10 @@ from genesuite.genes.finder.assembly import BREAK, EDGE, Assembly
 from genesuite.genes.finder.links import DELETION
 from genesuite.genes.finder.pieces import Pieces
 from genesuite.genes.gene import Gene, Site
+from genesuite.genes.sequence import Sequence
 
 KINDS = "deletion", "insertion"
+MANY_N = 3  # in one gene; from here, they may well hide a stop or a shift of frame
 
 
 class Indel(NamedTuple):
@@ -85,6 +87,22 @@ def place_genes(assembly: Assembly, paths: Iterable[Path], shortest: int) -> lis
             strand, (span,), first - begin, open_start, open_end, probability, None, None, notes
         )
         genes[contig].append(_shifted(gene, indels, begin, end, edge, size) if indels else gene)
+    return [_with_doubts(*pair) for pair in zip(genes, assembly.sequences, strict=True)]
+
+
+def _with_doubts(genes: list[Gene], sequence: Sequence) -> list[Gene]:
+    """Flag the genes that a fault of the sequence may have joined, cut or shifted."""
+
+    def flagged(gene: Gene, flag: str) -> Gene:
+        return gene.noting(flag=",".join(filter(None, [gene.attributes.get("flag"), flag])))
+
+    if "N" in sequence.letters:
+        genes = [
+            flagged(g, "unknown_bases") if g.nucleotides(sequence).count("N") >= MANY_N else g
+            for g in genes
+        ]
+    if sequence.ends_overlap():
+        genes = [flagged(g, "overlapping_ends") if g.right > len(sequence) else g for g in genes]
     return genes
 
 

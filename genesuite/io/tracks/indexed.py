@@ -1,7 +1,6 @@
 """The binary formats from which a browser reads only what it shows."""
 
 import struct
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import numpy as np
 from genesuite.genes.sequence import N, Sequence, encode, runs
 from genesuite.io.bed import BedFields
 from genesuite.io.bigwig import check_names
+from genesuite.io.outputs import scratch_folder
 
 TABIX_LIMIT = 2**29
 # JBrowse reads a comment to the end of its line.
@@ -34,7 +34,7 @@ int[blockCount] chromStarts; "Their starts, from chromStart"
 def bgzip_with_index(gff3: bytes, csi: bool) -> tuple[bytes, bytes]:
     import pysam
 
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         plain, index = Path(folder, "track.gff3"), Path(folder, "index")
         plain.write_bytes(gff3)
         packed = pysam.tabix_index(str(plain), preset="gff", index=str(index), csi=csi)
@@ -47,7 +47,7 @@ def format_bigbed(rows: list[BedFields], sizes: Mapping[str, int]) -> bytes:
     check_names(sizes, "bigBed")
     if not rows:
         return _empty_bigbed()
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         path = str(Path(folder, "track.bb"))
         values = (
             (*row[:3], row[3].encode(errors="replace").decode())

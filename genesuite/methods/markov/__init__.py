@@ -18,6 +18,9 @@ from genesuite.methods.markov.paper import Algorithm, PaperModel, annotate_paper
 
 __all__ = ["Algorithm", "PaperModel", "annotate", "annotate_paper", "train_paper"]
 
+# Genes cover over 0.7 of a virus, and what is called in an animal covers under 0.3.
+SPARSE, JUDGED_FROM = 0.4, 30_000
+
 
 def annotate(
     sequence: Sequence,
@@ -37,7 +40,10 @@ def annotate(
     assembly, pieces = found.finder.assembly, found.parsed.pieces
     posterior = posteriors(found.parsed, (weights or shipped_weights())[found.host])
     [genes] = place_genes(assembly, plain_genes(pieces, posterior, CALLED).values(), shortest)
-    annotation = Annotation(sequence, found.code, in_order(genes), details=found.details)
+    details, known = found.details, len(sequence) - sequence.letters.count("N")
+    if known >= JUDGED_FROM and sum(gene.length for gene in genes) < SPARSE * known:
+        details = {**details, "sparse_genes": True}
+    annotation = Annotation(sequence, found.code, in_order(genes), details=details)
     if not tracks:
         return annotation
     some = posterior > 1e-3
