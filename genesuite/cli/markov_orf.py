@@ -143,8 +143,8 @@ def _report_findings(found: Mapping[str, Mapping[str, Any]]) -> None:
             )
     if sparse := [name for name, own in found.items() if own.get("sparse_genes")]:
         warn(
-            f"{some(sparse)}: genes are far sparser than in a virus; if this is a eukaryote's own "
-            "DNA, the calls are mostly single exons, and evigan-combine is the tool"
+            f"{some(sparse)}: genes are far sparser than in a virus; check the genetic code, "
+            "and for a eukaryote's own DNA use evigan-combine"
         )
     if unsure := [n for n, own in found.items() if own.get("host_probability", 1) < SURE_HOST]:
         warn(f"{some(unsure)}: the genes leave the host in doubt; if you know it, set --host")

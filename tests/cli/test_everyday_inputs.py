@@ -149,3 +149,41 @@ def test_genetic_code_4(annotate):
 @default_only
 def test_the_locus_line_makes_a_record_circular(annotate):
     assert ("ring", "-", 1643) in annotate("genbank/origin_spanning.gb").stops
+
+
+@pytest.fixture(params=["evigan_combine", "markov_orf", "tracks", "evaluate"])
+def with_genes(request, run, tmp_path):
+    """The commands that read a genome beside an annotation of it, here made by ecoli-hmm."""
+
+    def with_genes(name, annotated=None):
+        genome, genes = INPUTS / name, tmp_path / "genes.gff3"
+        assert run("ecoli_hmm", INPUTS / (annotated or name), "-o", genes).status == 0
+        words = {
+            "evigan_combine": ("evigan_combine", genome, "--evidence", genes),
+            "markov_orf": ("markov_orf", genome, "--method", "paper", "--train", genes),
+            "tracks": ("main", "tracks", genes, "--genome", genome),
+            "evaluate": ("main", "evaluate", genes, genes, "--genome", genome),
+        }
+        return run(*words[request.param])
+
+    return with_genes
+
+
+def test_a_genome_beside_an_annotation_is_read_as_the_base(with_genes):
+    base = with_genes("fasta/base.fa")
+    assert (base.status, base.out.count("\n") > 1) == (0, True)
+    for name in "genbank/base.gb", *(row["file"] for row in cases("same", "fasta", "genbank")):
+        assert with_genes(name, "fasta/base.fa").out == base.out, name
+
+
+def test_a_genome_beside_an_annotation_may_be_odd_but_not_bad(with_genes):
+    for name in (row["file"] for row in cases("refuse", "fasta", "genbank")):
+        done = with_genes(name, "fasta/base.fa")
+        assert (done.status, done.err.count("\n"), name in done.err) == (1, 1, True)
+    base = with_genes("fasta/base.fa")
+    for row in cases("other: same as base", "fasta", "genbank"):
+        done = with_genes(row["file"])
+        assert (done.status, done.out.count("\n")) == (0, base.out.count("\n")), done.err
+    for name in "iupac", "n_run", "gap_characters", "tiny_contigs", "empty_record", "partial_genes":
+        done = with_genes(f"fasta/{name}.fa")
+        assert done.status == 0, done.err

@@ -60,7 +60,8 @@ def test_options_overrule_what_would_be_detected(run):
     rows = gff_rows(done.out)
     assert {row[6]["transl_table"] for row in rows} == {"4"}
     assert min(row[2] - row[1] + 1 for row in rows) >= 300
-    assert "warning" not in done.err
+    assert "read through" not in done.err
+    assert "check the genetic code" in done.err
     assert done.err.endswith("1 eukaryote\n")
 
 
