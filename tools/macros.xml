@@ -17,7 +17,7 @@
             <requirement type="package" version="@TOOL_VERSION@">genesuite</requirement>
         </requirements>
         <stdio>
-            <regex match="MemoryError" source="stderr" level="fatal_oom" description="Out of memory"/>
+            <regex match="MemoryError|error: out of memory" source="stderr" level="fatal_oom" description="Out of memory"/>
         </stdio>
     </xml>
     <xml name="utility_head" tokens="operation">
