@@ -1,25 +1,34 @@
 """Cutting a genome file into parts, and joining the results of those parts."""
 
 import itertools
-from collections import Counter
+import re
+from collections import Counter, deque
 
 from genesuite.errors import InputError
-from genesuite.io.genbank import is_genbank
+from genesuite.genes.sequence import Sequence
 from genesuite.io.sequences import checked, parse_sequences
-from genesuite.io.text import first_line, label, read_lines, to_bytes
+from genesuite.io.text import first_line, label, read_lines, stream_blocks, to_bytes
 
 
 def split_file(path: str, most: int) -> dict[str, bytes]:
     """Runs of whole records by file name. The text is kept, with descriptions and masking."""
-    lines = read_lines(path)
-    checked(list(parse_sequences(iter(["\n".join(lines)]), label(path))), label(path))
-    mark, suffix = ("LOCUS", "gb") if is_genbank(lines) else (">", "fa")
-    starts = [n for n, line in enumerate(lines) if line.lstrip("\ufeff \t").startswith(mark)]
-    records = [lines[start:end] for start, end in itertools.pairwise([*starts, len(lines)])]
+    blocks, source = deque(stream_blocks(path)), label(path)
+    # Genomes are large, so only one copy is held: the check keeps a letter of each record.
+    checked(
+        [Sequence(s.name, s.letters[:1]) for s in parse_sequences(iter(blocks), source)], source
+    )
+    is_fasta = first_line(list(blocks)).startswith(">")
+    mark, suffix = (">", "fa") if is_fasta else ("LOCUS", "gb")
+    records: deque[list[bytes]] = deque()
+    while blocks:
+        rest, *begun = re.split(rf"(?m)^[\ufeff \t]*{mark}", blocks.popleft() + "\n")
+        if records and rest:
+            records[-1].append(to_bytes([rest[:-1]]))
+        records += ([to_bytes([mark + text[:-1]])] for text in begun)
     edges = even_cuts([sum(map(len, record)) for record in records], most)
     return {
-        f"part{number:0{len(str(len(edges) - 1))}}.{suffix}": to_bytes(
-            line.lstrip("\ufeff") for record in records[start:end] for line in record if line
+        f"part{number:0{len(str(len(edges) - 1))}}.{suffix}": b"".join(
+            piece for _ in range(start, end) for piece in records.popleft()
         )
         for number, (start, end) in enumerate(itertools.pairwise(edges), 1)
     }

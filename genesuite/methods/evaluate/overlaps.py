@@ -15,6 +15,7 @@ from genesuite.methods.evaluate.egasp import egasp_counts
 from genesuite.methods.evaluate.krogh import CLASSES, krogh_classes
 
 FORWARD_SLOTS, REVERSE_SLOTS = 0b000111, 0b111000
+BLOCK = 1 << 20
 
 
 def compare(reference: Annotation, predicted: Annotation) -> Counter[str]:
@@ -97,6 +98,12 @@ def _slots(annotation: Annotation) -> Bases:
 
 
 def _slot_counts(known: Bases, called: Bases) -> dict[str, int]:
+    pairs = np.zeros(64 * 64, dtype=np.int64)  # bases, by their known and their called slots
+    for at in range(0, len(known), BLOCK):
+        own = known[at : at + BLOCK].astype(np.uint16) << 6 | called[at : at + BLOCK]
+        pairs += np.bincount(own, minlength=len(pairs))
+    [seen] = pairs.nonzero()
+    known, called, bases = (seen >> 6).astype(np.uint8), (seen & 63).astype(np.uint8), pairs[seen]
     # As in the paper, specificity leaves out a strand on which the reference has no gene.
     strands = sum(side for side in (FORWARD_SLOTS, REVERSE_SLOTS) if (known & side).any())
     empty = ~known & np.uint8(strands)
@@ -113,5 +120,5 @@ def _slot_counts(known: Bases, called: Bases) -> dict[str, int]:
         "multi_right": multi_called & (called & ~known == 0),
     }
     for name in "slots", "slots_right", "empty", "empty_right":
-        masks[f"overlap_{name}"] = masks[name][multi]
-    return {name: int(np.bitwise_count(mask).sum()) for name, mask in masks.items()}
+        masks[f"overlap_{name}"] = masks[name] * multi
+    return {name: int(np.bitwise_count(mask) @ bases) for name, mask in masks.items()}
