@@ -1,0 +1,33 @@
+# Cores and memory (GB) for Total Perspective Vortex. input_size is in GB.
+# Tools that are not named here need only the usual 1 core and 3.8 GB.
+tools:
+  .*genesuite_(ssa_annotate|markov_orf|phylo_annotate|ecoli_hmm).*:
+    cores: 1
+    mem: 3.8
+    rules:
+      - id: many_genomes
+        if: input_size >= 0.02
+        cores: 2
+        mem: 7.6
+  .*genesuite_te_(train|cross_validate).*:
+    cores: 2
+    mem: 3.8
+    rules:
+      - id: large_host
+        if: input_size >= 0.5
+        mem: 16
+  .*genesuite_(evigan_combine|te_segment|te_classify).*:
+    cores: 1
+    mem: 3.8
+    rules:
+      - id: large_genome
+        if: input_size >= 0.3
+        cores: 2
+        mem: 16
+  .*genesuite_(tracks|evaluate|split|merge).*:
+    cores: 1
+    mem: 3.8
+    rules:
+      - id: large_genome
+        if: input_size >= 0.5
+        mem: 16
