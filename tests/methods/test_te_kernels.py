@@ -21,9 +21,9 @@ def number(word):
 
 def random_bank(rng, length=3, n_models=3):
     emissions = rng.uniform(0.3, 2, (4**length + 1, 5, n_models))
-    return scan.Bank(
-        emissions, rng.uniform(0.01, 0.1, (7, n_models)), rng.uniform(0.7, 1.6, (28, 5))
-    )
+    moves = rng.uniform(0.01, 0.1, (7, n_models))
+    moves[[scan.DONOR, scan.BEGIN_INTRON], -1] = 0  # the kernel has a shorter way for these
+    return scan.Bank(emissions, moves, rng.uniform(0.7, 1.6, (28, 5)))
 
 
 def on_the_core(bank, model, letters):

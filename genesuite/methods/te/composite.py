@@ -191,7 +191,9 @@ def _scattered(copies: Floats, edges: Ints) -> Floats:
 
 def _smoothed(scores: Floats, reach: int = 10) -> Floats:
     """Sums over the steps within reach."""
-    totals = np.cumsum(np.pad(scores, ((reach + 1, reach), (0, 0))), axis=0)
+    totals = np.zeros((len(scores) + 2 * reach + 1, scores.shape[1]))
+    totals[reach + 1 : -reach] = scores
+    totals.cumsum(axis=0, out=totals)
     return totals[2 * reach + 1 :] - totals[: -2 * reach - 1]
 
 

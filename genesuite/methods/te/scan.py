@@ -54,7 +54,12 @@ def scan(
     while 4**length < unknown:
         length += 1
     alpha = np.empty((7, n_models))  # codon positions, the intron after each, outside
-    word = known = 0
+    word = known = n_spliced = 0
+    ons = np.empty(n_models)
+    for m in range(n_models):
+        ons[m] = 1 - 2 * moves[SHIFT, m] - moves[CLOSE, m] - moves[DONOR, m]
+        if moves[DONOR, m] > 0 or moves[BEGIN_INTRON, m] > 0:
+            n_spliced = m + 1  # later models never reach an intron, which saves half their work
     for piece in range(len(cuts) - 1):
         start, end = cuts[piece], cuts[piece + 1]
         low, high = (start, end) if apart else (0, len(bases))
@@ -84,22 +89,22 @@ def scan(
                         acceptor *= splicing[DONOR_WIDTH + i, bases[t - ACCEPTOR_BEFORE + i]]
                 for m in range(n_models):
                     c0, c1, c2, outside = alpha[0, m], alpha[1, m], alpha[2, m], alpha[6, m]
-                    i0, i1, i2 = alpha[3, m], alpha[4, m], alpha[5, m]
-                    shift, close = moves[SHIFT, m], moves[CLOSE, m]
-                    on = 1 - 2 * shift - close - moves[DONOR, m]
-                    opened, stay = outside * moves[OPEN, m], 1 - moves[ACCEPTOR, m]
-                    enter, leave = donor * moves[DONOR, m], acceptor * moves[ACCEPTOR, m]
-                    to0 = c2 * on + (c0 + c1) * shift + i2 * leave + opened
-                    to1 = c0 * on + (c1 + c2) * shift + i0 * leave
-                    to2 = c1 * on + (c2 + c0) * shift + i1 * leave
+                    on, shift, opened = ons[m], moves[SHIFT, m], outside * moves[OPEN, m]
+                    to0 = c2 * on + (c0 + c1) * shift + opened
+                    to1 = c0 * on + (c1 + c2) * shift
+                    to2 = c1 * on + (c2 + c0) * shift
+                    outside += (c0 + c1 + c2) * moves[CLOSE, m] - opened
+                    if m < n_spliced:
+                        i0, i1, i2 = alpha[3, m], alpha[4, m], alpha[5, m]
+                        enter, leave = donor * moves[DONOR, m], acceptor * moves[ACCEPTOR, m]
+                        stay, intron = 1 - moves[ACCEPTOR, m], emissions[row, INTRON, m]
+                        to0, to1, to2 = to0 + i2 * leave, to1 + i0 * leave, to2 + i1 * leave
+                        alpha[3, m] = (i0 * stay + c0 * enter) * intron
+                        alpha[4, m] = (i1 * stay + c1 * enter) * intron
+                        alpha[5, m] = (i2 * stay + c2 * enter) * intron
                     alpha[0, m] = to0 * emissions[row, 0, m]
                     alpha[1, m] = to1 * emissions[row, 1, m]
                     alpha[2, m] = to2 * emissions[row, 2, m]
-                    intron = emissions[row, INTRON, m]
-                    alpha[3, m] = (i0 * stay + c0 * enter) * intron
-                    alpha[4, m] = (i1 * stay + c1 * enter) * intron
-                    alpha[5, m] = (i2 * stay + c2 * enter) * intron
-                    outside += (c0 + c1 + c2) * close - opened
                     alpha[6, m] = outside * emissions[row, OUTSIDE, m]
             for m in range(n_models):
                 total = 0.0
