@@ -34,7 +34,8 @@ def main() -> None:
             "E. coli, --method paper": (len(letters) / 1e6, paper),
         }
         scale(jobs)
-        speed_up({"100,000 contigs": many[1], "E. coli, --method paper": paper}, rounds=1)
+        part = [*job(1, 1_000_000)[1], "--method", "paper"]
+        speed_up({"100,000 contigs": many[1], "1 Mb, --method paper": part}, rounds=1)
 
 
 if __name__ == "__main__":

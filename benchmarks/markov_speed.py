@@ -26,22 +26,16 @@ def main() -> None:
         race({"pyrodigal-gv": peer, "default": usual[1], "paper": paper}, 3, "pyrodigal-gv")
 
         longest = max(genomes, key=len)
-        tenfold = job("tenfold", genomes * 10)
-        pieces = [
-            Sequence("", g.cut(at, at + 2000))
-            for g in genomes
-            for at in range(0, len(g) - 2000, 2000)
-        ]
+        small = [genome for genome in genomes if len(genome) < 45_000]
         jobs = {
             "the longest genome": job("longest", [longest]),
             "ten times over, as one record": job("long", [Sequence("", longest.letters * 10)]),
-            "42 genomes": usual,
-            "420 genomes": tenfold,
-            "10,000 genomes": job("many", islice(cycle(genomes), 10_000)),
-            "100,000 contigs of 2 kb": job("contigs", islice(cycle(pieces), 100_000)),
+            "the 42": usual,
+            "the 42, ten times": job("tenfold", genomes * 10),
+            "10,000 genomes under 45 kb": job("many", islice(cycle(small), 10_000)),
         }
         scale(jobs)
-        speed_up({"1,000 genomes": job("thousand", islice(cycle(genomes), 1000))[1]}, rounds=1)
+        speed_up({"the 42, ten times": jobs["the 42, ten times"][1]})
 
 
 if __name__ == "__main__":

@@ -6,7 +6,6 @@ has margins that repeat its other end.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -24,6 +23,7 @@ SPACE = 6  # breaks between contigs
 MARGIN = 60_000
 SHORTEST_ORF = 12
 SHORTEST_GAP = 10  # scaffolders write this many N for a gap of unknown length, and so of any frame
+_CHUNK = 1 << 16
 _WORD_CODES = [word_code(codon) for codon in CODONS]
 
 
@@ -37,12 +37,10 @@ class Orfs:
     start: Ints
     start_kind: Bases
 
-    @cached_property
-    def room(self) -> Ints:
-        """Bases from each ORF's first start to past its stop; 0 if it has no start."""
-        first, end = self.first_start[:-1], self.first_start[1:]
-        room: Ints = (self.stop + 3 - np.append(self.start, 0)[first]) * (first < end)
-        return room
+    def with_room(self, shortest: int) -> Ints:
+        """The ORFs that have at least this many bases from their first start to past their stop."""
+        found = np.empty(len(self.stop), dtype=np.int64)
+        return found[: _with_room(self.stop, self.first_start, self.start, shortest, found)]
 
 
 class Assembly:
@@ -61,13 +59,15 @@ class Assembly:
             letters = sequence.letters
             letters = letters[len(letters) - margin :] + letters + letters[:margin]
             own = forward[offset - margin :][: len(letters)]
-            own[:] = encode(letters)
+            for at in range(0, len(letters), _CHUNK):  # fresh memory would cost more than this
+                own[at : at + _CHUNK] = encode(letters[at : at + _CHUNK])
             if own.max() == N:
                 for start, end in zip(*gaps(own, SHORTEST_GAP), strict=True):
                     own[start:end] = BREAK
                 unclear.append((offset - margin, Sequence("", letters)))
         _mirror(forward, self.bases[self.half :])
-        self.codons = np.empty(len(self.bases), dtype=np.uint8)
+        self._padded = np.zeros(len(self.bases) + 3 * _GROUP, dtype=np.uint8)
+        self.codons = self._padded[: len(self.bases)]
         _read_codons(self.bases, self.codons)
 
         self.is_stop = np.append(code.is_stop[_WORD_CODES], [False, False])
@@ -89,7 +89,7 @@ class Assembly:
         begin, stop, first = np.empty((3, 3 * len(self.codons) // SHORTEST_ORF + 4), dtype=np.int64)
         start = np.empty(len(self.codons) // 2 + 4, dtype=np.int64)
         kind, marks = np.empty(len(start), dtype=np.uint8), np.empty(_STRIDE + 1, dtype=np.int64)
-        n_orfs = _scan(self.codons, roles, marks, begin, stop, first, start, kind)
+        n_orfs = _scan(self._padded, roles, marks, begin, stop, first, start, kind)
         starts = start[: first[n_orfs]], kind[: first[n_orfs]]
         self.orfs = Orfs(begin[:n_orfs], stop[:n_orfs], first[: n_orfs + 1], *starts)
 
@@ -111,7 +111,7 @@ class Assembly:
 
 
 _PLAIN, _STOP, _BREAK = 4, 5, 6
-_STRIDE = 2048  # codons that are searched at a time
+_STRIDE, _GROUP = 2048, 16  # codons that are searched at a time, and read at a time
 
 
 @kernel("void(u1[::1], u1[::1])")
@@ -148,13 +148,19 @@ def _scan(
     Starts and stops cannot be foreseen, so each step writes an entry and then counts it or not.
     """
     n_orfs = n_starts = 0
+    size = len(codons) - 3 * _GROUP  # the rest is plain
     for frame in range(3):
         begin, first = frame, n_starts
-        for block in range(frame, len(codons), 3 * _STRIDE):
+        for block in range(frame, size, 3 * _STRIDE):
             n_marks = 0
-            for at in range(block, min(block + 3 * _STRIDE, len(codons)), 3):
-                marks[np.uint64(n_marks)] = at
-                n_marks += roles[codons[np.uint64(at)]] != _PLAIN
+            for group in range(block, min(block + 3 * _STRIDE, size), 3 * _GROUP):
+                # Reading a group before writing any of it is three times as fast as taking turns.
+                marked = 0
+                for k in range(_GROUP):
+                    marked |= int(roles[codons[np.uint64(group + 3 * k)]] != _PLAIN) << k
+                for k in range(_GROUP):
+                    marks[np.uint64(n_marks)] = group + 3 * k
+                    n_marks += (marked >> k) & 1
             for mark in range(n_marks):
                 at, orf = marks[mark], np.uint64(n_orfs)
                 role = roles[codons[np.uint64(at)]]
@@ -172,3 +178,13 @@ def _scan(
         n_starts = first
     firsts[n_orfs] = n_starts
     return n_orfs
+
+
+@kernel("i8(i8[::1], i8[::1], i8[::1], i8, i8[::1])")
+def _with_room(stop: Ints, first: Ints, start: Ints, shortest: int, found: Ints) -> int:
+    count = 0
+    for orf in range(len(stop) if len(start) else 0):
+        room = stop[orf] + 3 - start[np.uint64(min(first[orf], len(start) - 1))]
+        found[np.uint64(count)] = orf
+        count += (room >= shortest) & (first[orf] < first[orf + 1])
+    return count

@@ -59,12 +59,12 @@ class Pieces:
 
 
 def find_pieces(
-    assembly: Assembly, own: Singles, generic: Singles, cover: Floats, links: Links, limits: Limits
+    assembly: Assembly, own: Singles, generic: Singles, cover: Singles, links: Links, limits: Limits
 ) -> Pieces:
     """`own` and `generic` are coding scores to the stop, and `cover` is from `best_cover`."""
     orfs, shortest = assembly.orfs, limits.shortest
     # Each way out of an ORF, with the starts worth trying for it.
-    long = np.flatnonzero(orfs.room >= shortest)
+    long = orfs.with_room(shortest)
     exit_orf = np.concatenate([long, links.source])
     exit_at = np.concatenate([orfs.stop[long], links.leave])
     exit_link = np.concatenate([np.full(len(long), -1), np.arange(len(links))])
@@ -128,27 +128,27 @@ def find_pieces(
     )
 
 
-def best_cover(assembly: Assembly, cores: Cores) -> Floats:
+def best_cover(assembly: Assembly, cores: Cores) -> Singles:
     """For each block of bases, the score of the best core over it, on either strand."""
     cores, size = cores.above(OUTSHONE), len(assembly.bases)
     begin, end = np.append(cores.begin, size - cores.end), np.append(cores.end, size - cores.begin)
-    cover = np.zeros((size >> COVER_BITS) + 1)
+    cover = np.zeros((size >> COVER_BITS) + 1, dtype=np.float32)
     _raise_to(np.tile(cores.score, 2), (begin >> COVER_BITS) + 1, end >> COVER_BITS, cover)
     return cover
 
 
-@kernel("void(f8[::1], i8[::1], i8[::1], f8[::1])")
-def _raise_to(levels: Floats, first: Ints, end: Ints, values: Floats) -> None:
+@kernel("void(f8[::1], i8[::1], i8[::1], f4[::1])")
+def _raise_to(levels: Floats, first: Ints, end: Ints, values: Singles) -> None:
     for i in range(len(levels)):
         for at in range(first[i], end[i]):
             values[at] = max(values[at], levels[i])
 
 
-@kernel(f"i8(f4[::1], f4[::1], f8[::1], f8, f8, {'i8[::1], ' * 5}i8[:, ::1], f8[::1])")
+@kernel(f"i8(f4[::1], f4[::1], f4[::1], f8, f8, {'i8[::1], ' * 5}i8[:, ::1], f8[::1])")
 def _choose_starts(
     own: Singles,
     generic: Singles,
-    cover: Floats,
+    cover: Singles,
     poorest: float,
     longest_drop: float,
     start: Ints,

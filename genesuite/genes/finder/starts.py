@@ -237,8 +237,9 @@ def _count_motifs(
             total = 0.0
             for place in range(PLACES):
                 total += own[place]
+            scale = shares[i, motif] / total
             for place in range(PLACES):
-                share = shares[i, motif] / total * own[place]
+                share = scale * own[place]
                 distances[motif, place] += share
                 if share > 1e-3:
                     for column in range(WIDTH):

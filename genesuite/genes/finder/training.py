@@ -82,7 +82,7 @@ class Trainer:
         return coding.gc_content(self.background)
 
     @cached_property
-    def cover(self) -> Floats:
+    def cover(self) -> coding.Singles:
         """By the shipped scores, until a method sets it by the assembly's own."""
         return best_cover(
             self.assembly, coding.find_cores(self.assembly, self.generic, 300, OUTSHONE)
