@@ -15,6 +15,7 @@ from genesuite.methods.ecoli import indels
 from tests.helpers import random_sequence
 
 STOPS = "TAA", "TAG", "TGA"
+NUMBER = {codon: number for number, codon in enumerate(CODONS)}
 
 
 def small_assembly(seed, length=600):
@@ -38,8 +39,8 @@ def slow_score(text, at, table):
     """From the codon at this position up to the next stop or break."""
     total = 0
     while (codon := text[at : at + 3]) not in STOPS and "-" not in codon:
-        if codon in CODONS and text[at - 3 : at] in CODONS:
-            total += table[CODONS.index(text[at - 3 : at]), CODONS.index(codon)]
+        if codon in NUMBER and text[at - 3 : at] in NUMBER:
+            total += table[NUMBER[text[at - 3 : at]], NUMBER[codon]]
         at += 3
     return total
 
@@ -91,16 +92,19 @@ def test_a_link_weighs_each_way_of_mending_the_sequence(seed):
             assembly.orfs.begin[links.source[link]],
             assembly.orfs.stop[links.target[link]],
         )
+        if "N" in text[begin - 3 : stop]:
+            continue
         kind, weights = int(links.kind[link]), {}
         for run in re.finditer(r"([ACGT])\1*", text[: stop + 3]):
-            site = run.end() - 1
+            if (site := run.end() - 1) < begin:
+                continue
             mended = text[:site] + text[site] * 2 * (kind == indels.DELETION) + text[site + 1 :]
             end = stop + (1 if kind == indels.DELETION else -1)
             codons = [mended[i : i + 3] for i in range(begin, end, 3)]
-            if begin <= site < end and not any(c in STOPS or "-" in c for c in codons):
+            if site < end and not any(c in STOPS or "-" in c for c in codons):
                 weight = np.exp(indels.TRUST * slow_score(mended, begin, table))
                 weights[site] = weight * rates[kind, min(len(run[0]), 8) - 1]
-        if "N" in text[begin - 3 : stop] or len(weights) < 2:
+        if len(weights) < 2:
             continue
         assert weights[links.site[link]] == pytest.approx(max(weights.values()), rel=1e-3)
         frames = range(begin, stop, 3)
