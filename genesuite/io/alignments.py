@@ -20,7 +20,7 @@ _LAYOUT = str.maketrans("", "", string.digits + string.whitespace + "\N{NO-BREAK
 _GAPS = str.maketrans(dict.fromkeys(".~?!", "-"))  # MACSE pads a frameshift with !
 _ADVICE = "align them first, with MAFFT for example"
 WORD, NEIGHBOURS = 13, 3
-MOST_CHARACTERS = 170_000_000  # 5,000 coronaviruses
+MOST_CHARACTERS = 160_000_000  # 5,000 coronaviruses
 WHOLE = 0.9
 
 

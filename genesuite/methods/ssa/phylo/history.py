@@ -19,7 +19,7 @@ from genesuite.methods.ssa.phylo.pruning import reconstruct
 N_WORDS = 4**5
 # A stretch of a branch is misaligned if its ends differ this much more than they do overall.
 WINDOW, EXCESS, HOPELESS = 41, 0.3, 0.56
-BLOCK = 2048
+BLOCK = 512
 
 
 @dataclass(frozen=True, eq=False)

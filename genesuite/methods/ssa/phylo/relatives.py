@@ -44,7 +44,7 @@ def signals_of(history: History, sign: int, code: GeneticCode) -> Signals:
         found[:, row], before[:, row] = bits[strand.turn].take(at, mode="clip"), at % 3
         splice_sites[:, row] = _splice_sites(strand)[strand.turn].take(at, axis=0, mode="clip")
     sizes = np.array([len(sequence) for sequence in alignment.sequences])
-    return Signals(found, splice_sites, before, history.trusted[:, ::sign].T.copy(), sizes)
+    return Signals(found, splice_sites, before, history.trusted.T[::sign], sizes)
 
 
 def _near(found: Bools) -> Bools:
