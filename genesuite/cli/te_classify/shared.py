@@ -12,8 +12,8 @@ from genesuite.errors import InputError, UsageError, some, warn
 from genesuite.io.outputs import check_paths, write_outputs
 
 if TYPE_CHECKING:
+    from genesuite.methods.mapping import Mapper
     from genesuite.methods.te import Calls, Model, PaperModel
-    from genesuite.methods.te.examples import Mapper
 
 PROGRAM = "te-classify"
 SPECIES = "fly", "arabidopsis", "worm"

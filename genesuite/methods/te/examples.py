@@ -1,8 +1,8 @@
 """What models learn from: transposon families and host genes, each with its class."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -19,7 +19,6 @@ LONGEST_GENE = 20_000  # longer ones are mostly introns, and those often hold tr
 SHORTEST = 50  # known bases; fewer say nothing about composition
 
 Item = TypeVar("Item")
-Mapper = Callable[[Callable[[Any], Any], list[Any]], Iterable[Any]]  # `map`, or one with workers
 
 _COMPLEMENT = np.array([3, 2, 1, 0, N], dtype=np.uint8)
 

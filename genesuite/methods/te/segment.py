@@ -11,10 +11,11 @@ import numpy as np
 from genesuite.arrays import Bases, Bools, Floats, Ints
 from genesuite.genes.gene import Track
 from genesuite.genes.sequence import Sequence, encode, gaps
+from genesuite.methods.mapping import Mapper
 from genesuite.methods.te import composite
 from genesuite.methods.te.chains import ChainHmm
 from genesuite.methods.te.default import Model
-from genesuite.methods.te.examples import CLASS1, CLASS2, GENE, LABELS, Mapper, batches
+from genesuite.methods.te.examples import CLASS1, CLASS2, GENE, LABELS, batches
 from genesuite.methods.te.homology import NO_MATCHES, Matches, by_query
 from genesuite.methods.te.paper import PaperModel
 
