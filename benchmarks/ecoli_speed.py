@@ -35,7 +35,8 @@ def main() -> None:
         }
         scale(jobs)
         part = [*job(1, 1_000_000)[1], "--method", "paper"]
-        speed_up({"100,000 contigs": many[1], "1 Mb, --method paper": part}, rounds=1)
+        shared = {"100,000 contigs": many[1], "2,000 contigs of 100 kb": job(2000, 100_000)[1]}
+        speed_up(shared | {"1 Mb, --method paper": part}, rounds=1)
 
 
 if __name__ == "__main__":
