@@ -222,6 +222,8 @@ def test_the_outputs_of_segment_agree(te, tmp_path, program):
     assert sum(summary["bases"].values()) == len(track)
     transposons = summary["bases"]["class1"] + summary["bases"]["class2"]
     assert summary["transposon_bases_without_hit"] == transposons - (1276 + 1134 + 1345 + 1146)
+    for line in COPIES.read_text().splitlines():  # also those of families that the library lacks
+        assert track[slice(*map(int, line.split()[1:3]))].mean() > 0.4, line
 
 
 def test_odd_names_give_valid_gff3(te, program):

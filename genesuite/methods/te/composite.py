@@ -27,7 +27,7 @@ BLANK = 0.01  # and for each unknown or tandem base, for intergenic DNA
 GENE_COST = 0.004  # against a gene, whose model would otherwise take intergenic DNA too
 # A duplication: this share of the words within so many steps has few other copies.
 FEW_COPIES, DUPLICATE_REACH, DUPLICATE_SHARE = 2, 100, 0.4
-MOST_MISS = 0.1
+MOST_MISS = 0.03  # or else a good library would hide even the intact elements that it lacks
 MODERATION = 0.3  # multiplies the log odds of a transposon without a hit, which stay too sure
 PAPER_SWITCH = 1e-6
 
