@@ -57,7 +57,9 @@ class Jobs:
         if command == "clean":
             options += "--host-genes", f"{self.folder}/h", "--uncertain", f"{self.folder}/u"
         if command == "segment":
-            options += "--bed", f"{self.folder}/b", "--bigwig", f"{self.folder}/w"
+            options += "--bed", f"{self.folder}/b"
+        if kind == "arms":
+            options += "--bigwig", f"{self.folder}/w"
         return size, ["te-classify", command, path, "--model", "fly", "--quiet", *options]
 
     def train(self, families: int = 0, *options: str) -> Job:

@@ -1,12 +1,13 @@
 """Writing step functions, such as the probability of coding, as bigWig."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from genesuite.errors import InputError
 from genesuite.genes.gene import Annotation, Track
 from genesuite.io.outputs import scratch_folder
 
+MOST_SEQUENCES = 65_535  # pybigtools counts them in 16 bits
 STEPS_AT_ONCE = 2**16  # a chromosome's would take a gigabyte as lists
 
 
@@ -33,7 +34,12 @@ def format_tracks(tracks: Mapping[str, Track]) -> bytes:
         return Path(path).read_bytes()
 
 
-def check_names(names: Iterable[str], form: str) -> None:
+def check_names(names: Collection[str], form: str) -> None:
+    if len(names) > MOST_SEQUENCES:
+        raise InputError(
+            f"{form} can be written for at most {MOST_SEQUENCES:,} sequences, not {len(names):,}; "
+            "leave out that output, or the shortest sequences"
+        )
     for name in names:
         if not name.isprintable():
             raise InputError(f"{form} cannot hold the id {name!r}; save the sequences as UTF-8")

@@ -247,6 +247,11 @@ def test_a_chromosome_is_sent_to_segment(te, tmp_path, command):
     assert "use te-classify segment" in te(*command, genome, *MODEL, status=1).err
 
 
+def test_too_many_contigs_for_a_bigwig_are_refused(te, tmp_path):
+    genome = save(tmp_path / "in", ((n, "A") for n in range(65_536)))
+    assert "at most 65,535" in te("segment", genome, *MODEL, "--bigwig", "w", status=1).err
+
+
 def test_a_very_large_class_is_sampled(te, tmp_path, monkeypatch):
     monkeypatch.setattr(training_set, "MOST", 10)
     inputs = "--families", LIBRARY, "--genome", GENOME, "--genes", GENOME.with_name("te_genes.gff3")

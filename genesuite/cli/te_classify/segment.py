@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> str:
     shared.check_outputs(args, args.genome, shared.model_file(args), *args.hits, *args.gene_hits)
     model = shared.read_model(args)
 
-    from genesuite.io.bigwig import format_tracks
+    from genesuite.io.bigwig import check_names, format_tracks
     from genesuite.io.segments import format_segments_bed, format_segments_gff3
     from genesuite.io.sequences import read_sequences
     from genesuite.methods import te
@@ -35,6 +35,8 @@ def run(args: argparse.Namespace) -> str:
     from genesuite.methods.te.segment import SEGMENT_LABELS
 
     sequences, matches = read_sequences(args.genome), NO_MATCHES
+    if args.bigwig:
+        check_names([sequence.name for sequence in sequences], "bigWig")
     if isinstance(model, te.Model) and (args.hits or args.gene_hits):
         matches = hits.read_matches(args, model.families, [(s.name, len(s)) for s in sequences])
     mapper = shared.mapper(args, "batch")
