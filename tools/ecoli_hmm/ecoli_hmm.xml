@@ -216,6 +216,7 @@ The score column of the GFF3 is the probability that a gene ends at this stop co
 ``start_probability`` is for the start codon. ``frameshift_position``, ``frameshift_kind`` and
 ``frameshift_probability`` describe each indel. The BED of suspected indels gives the stretch in
 which each lies; its exact place is a guess, so a few residues near it may be wrong.
+``flag=unknown_bases`` and ``flag=overlapping_ends`` mark genes that a fault of the sequence may have broken.
 
 **Limits**
 

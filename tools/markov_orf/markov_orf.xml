@@ -208,6 +208,8 @@ start_probability
     That this start codon is the right one.
 partial
     The start or the stop codon is missing.
+flag
+    ``unknown_bases`` or ``overlapping_ends``: a fault of the sequence may have broken the gene.
 transl_table
     The genetic code that was used. Give the same one to tools that translate these genes.
 

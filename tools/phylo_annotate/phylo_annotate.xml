@@ -225,7 +225,8 @@ start_probability, frameshift, partial
     As in ssa-annotate.
 flag
     ``inferred_intron`` and ``inferred_readthrough`` mark proteins that were joined on the
-    alignment's evidence. ``stop_not_in_relatives`` suggests a mutation or a sequencing error.
+    alignment's evidence. ``stop_not_in_relatives`` and ``begins_earlier_in_relatives``
+    suggest a mutation or a sequencing error, and ``spans_long_gap`` a deletion or a piece that was not sequenced.
     ``start_unknown`` is a stretch that codes but has no convincing AUG.
 
 To look for an overlooked gene, read the table of overlapping genes from the top, and look for a

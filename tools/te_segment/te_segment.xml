@@ -72,8 +72,8 @@ pieces and adds diverged copies that blastn misses.
 **Limits**
 
 Without hits these are candidates, with rough ends: about a third of the bases called transposon
-are not annotated as such in fly and Arabidopsis, and over half in worm. It does not replace
-RepeatMasker, and its gene segments are no gene predictions.
+are not annotated as such in fly and Arabidopsis, and over half in worm. They also take in
+host exons, so do not mask a genome with them. It does not replace RepeatMasker, and its gene segments are no gene predictions.
 @WHICH_TOOL@
     ]]></help>
     <expand macro="te_citations"/>
