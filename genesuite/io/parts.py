@@ -56,14 +56,19 @@ def merge_files(paths: list[str]) -> bytes:
     """GFF3, FASTA or BED files end to end, with one version line."""
     merged: list[str] = []
     kinds: dict[str, str] = {}
+    empty = []
     for path in paths:
         lines = [line for line in read_lines(path) if line.strip()]
         if lines:
             kinds.setdefault(kind := _kind(lines, label(path)), label(path))
             merged += lines[1:] if merged and kind == "GFF3" else lines
+        else:
+            empty.append(label(path))
         if len(kinds) > 1:
             named = " but ".join(f"{source} is {kind}" for kind, source in kinds.items())
             raise InputError(f"{named}; merge one kind of output at a time")
+    if empty and "GFF3" in kinds:  # a part without genes still has its header lines
+        raise InputError(f"{empty[0]}: is empty, so its job probably failed; run that part again")
     names = Counter(name for line in merged if (name := _record_name(line)))
     if repeated := [name for name, count in names.items() if count > 1]:
         raise InputError(f"{repeated[0]} occurs twice; give each part's result once")

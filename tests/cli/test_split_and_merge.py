@@ -70,6 +70,7 @@ def test_merged_parts_equal_the_single_run(run, tmp_path, monkeypatch):
     [
         (["hiv1.gff3", "hiv1_known.gff3"], "AB253421 occurs twice"),
         (["hiv1.gff3", "hiv1.fa"], "merge one kind"),
+        (["hiv1.gff3", INPUTS / "annotation/zero_bytes.gff3"], "its job probably failed"),
         (["fly_blastx.tsv"], "is not GFF3, FASTA or BED"),
         ([INPUTS / "annotation/fasta_tail.gff3"], "holds sequences"),
     ],
