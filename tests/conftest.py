@@ -1,8 +1,15 @@
 import importlib
 import shutil
+import signal
 from types import SimpleNamespace
 
 import pytest
+
+
+@pytest.fixture(autouse=True, scope="session")
+def interruptible():
+    """A shell starts background jobs with SIGINT ignored, and some tests send it."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
