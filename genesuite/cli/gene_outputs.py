@@ -28,21 +28,31 @@ EXTRAS = {
 
 def add_outputs(parser: argparse.ArgumentParser, **own: str) -> None:
     """Add the shared outputs, and a tool's own, given as name and help text."""
+    add_paths(parser, "GFF3", **(EXTRAS | own))
+
+
+def add_paths(parser: argparse.ArgumentParser, main: str, **extras: str) -> None:
+    """Add -o, which holds `main`, and an option for each further output."""
     group = parser.add_argument_group("outputs")
     group.add_argument(
-        "-o", "--output", default="-", metavar="FILE", help="GFF3 (default: standard output)"
+        "-o", "--output", default="-", metavar="FILE", help=f"{main} (default: standard output)"
     )
-    for name, text in (EXTRAS | own).items():
+    for name, text in extras.items():
         group.add_argument(f"--{name.replace('_', '-')}", metavar="FILE", help=text)
-    group.add_argument(
-        "--plot-format", choices=("svg", "png"), help="default: png for a name in .png, else svg"
-    )
-    parser.set_defaults(outputs=("output", *EXTRAS, *own))
+    if "plot" in extras:
+        text = "default: png for a name in .png, else svg"
+        group.add_argument("--plot-format", choices=("svg", "png"), help=text)
+    parser.set_defaults(outputs=("output", *extras))
 
 
 def check_outputs(args: argparse.Namespace, *inputs: str | None) -> None:
-    check_paths(list(_paths(args).values()), [path for path in inputs if path is not None])
-    if (args.plot or "").lower().endswith((".pdf", ".jpg", ".jpeg", ".tif", ".tiff", ".eps")):
+    check_paths(list(given_paths(args).values()), [path for path in inputs if path is not None])
+    if (
+        given_paths(args)
+        .get("plot", "")
+        .lower()
+        .endswith((".pdf", ".jpg", ".jpeg", ".tif", ".tiff", ".eps"))
+    ):
         raise UsageError("--plot writes SVG or PNG; end the name in .svg or .png")
 
 
@@ -80,7 +90,7 @@ def prepare(
         "proteins": fasta.format_proteins,
         "cds": fasta.format_cds,
     }
-    wanted = _paths(args).keys()
+    wanted = given_paths(args).keys()
     texts = {name: writers[name](found) for name in wanted if name in writers and name not in own}
     kept = found if wanted - {*texts, "summary"} else []
     return Prepared(
@@ -139,7 +149,7 @@ def write_prepared(
         head = gff3.HEADER if name == "output" else b""
         return b"".join([head, *(part.texts.pop(name) for part in parts)])
 
-    write_outputs({path: content(name) for name, path in _paths(args).items()})
+    write_outputs({path: content(name) for name, path in given_paths(args).items()})
     return (
         "{program}: read {sequences:,} sequence(s), {bases:,} bases\n"
         "{program}: found {genes:,} gene(s): {partial:,} partial, "
@@ -147,5 +157,5 @@ def write_prepared(
     ).format(program=program, **totals)
 
 
-def _paths(args: argparse.Namespace) -> dict[str, str]:
+def given_paths(args: argparse.Namespace) -> dict[str, str]:
     return {name: path for name in args.outputs if (path := getattr(args, name)) is not None}

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from genesuite.cli import gene_outputs, options, virus_options
 from genesuite.cli.running import map_in_order, run_command
-from genesuite.errors import InputError, UsageError, some, warn
+from genesuite.errors import InputError, some, warn
 
 if TYPE_CHECKING:
     from genesuite.genes.alignment import Alignment
@@ -54,8 +54,6 @@ def build_parser() -> argparse.ArgumentParser:
 
 def run(args: argparse.Namespace) -> str:
     virus_options.check_options(args, args.alignment, args.tree)
-    if [args.alignment, args.tree, args.known].count("-") > 1:
-        raise UsageError("only one input can come from standard input")
     alignment, tree, inputs = _read(args)
 
     from genesuite.io.model import read_model

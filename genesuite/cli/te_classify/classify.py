@@ -3,6 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING
 
+from genesuite.cli import gene_outputs
 from genesuite.cli.te_classify import hits, shared
 from genesuite.errors import UsageError
 
@@ -25,14 +26,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--feature", metavar="TYPE", help="classify the GFF3 rows of this type")
     shared.add_threshold(parser)
     hits.add_hits(parser)
-    shared.add_outputs(parser, "a table with one row for each input", summary="counts as JSON")
+    gene_outputs.add_paths(parser, "a table with one row for each input", summary="counts as JSON")
 
 
 def run(args: argparse.Namespace) -> str:
     if args.feature and not args.candidates:
         raise UsageError("--feature needs --candidates")
     inputs = args.sequences, args.candidates, shared.model_file(args), *args.hits, *args.gene_hits
-    shared.check_outputs(args, *inputs)
+    gene_outputs.check_outputs(args, *inputs)
     model = shared.read_model(args)
 
     from genesuite.genes.sequence import encode

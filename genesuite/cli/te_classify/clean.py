@@ -3,6 +3,7 @@
 import argparse
 from functools import partial
 
+from genesuite.cli import gene_outputs
 from genesuite.cli.te_classify import hits, shared
 from genesuite.errors import UsageError, some
 
@@ -12,7 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     shared.add_model(parser)
     shared.add_threshold(parser)
     hits.add_hits(parser)
-    shared.add_outputs(
+    gene_outputs.add_paths(
         parser,
         "the kept families as FASTA",
         host_genes="the families that are host genes, as FASTA (required)",
@@ -26,7 +27,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> str:
     if not (args.host_genes and args.uncertain):
         raise UsageError("clean needs --host-genes and --uncertain, so that no family is lost")
-    shared.check_outputs(args, args.library, shared.model_file(args), *args.hits, *args.gene_hits)
+    gene_outputs.check_outputs(
+        args, args.library, shared.model_file(args), *args.hits, *args.gene_hits
+    )
     model = shared.read_model(args)
 
     from genesuite.genes.sequence import encode

@@ -15,14 +15,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="dinucleotides for each state and pair of classes (default: 4)",
     )
-    shared.add_outputs(
+    gene_outputs.add_paths(
         parser,
         "the most discriminating dinucleotides, as a table",
         table="the frequency of every dinucleotide in every state",
         plot="all the log ratios, as heat maps",
-    )
-    parser.add_argument(
-        "--plot-format", choices=("svg", "png"), help="default: png for a name in .png, else svg"
     )
 
 

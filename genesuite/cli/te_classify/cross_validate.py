@@ -3,7 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from genesuite.cli import options
+from genesuite.cli import gene_outputs, options
 from genesuite.cli.te_classify import shared, training_set
 from genesuite.errors import InputError, some, warn
 
@@ -32,12 +32,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="L",
         help="test the central L bases of each sequence that is long enough",
     )
-    shared.add_outputs(parser, "each sequence's call", summary="the accuracy as JSON")
+    gene_outputs.add_paths(parser, "each sequence's call", summary="the accuracy as JSON")
 
 
 def run(args: argparse.Namespace) -> str:
     trainer = training_set.trainer(args)
-    shared.check_outputs(args, args.families, args.genome, args.genes, args.folds)
+    gene_outputs.check_outputs(args, args.families, args.genome, args.genes, args.folds)
     examples, left_out = training_set.read_examples(args)
 
     import numpy as np

@@ -3,6 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING
 
+from genesuite.cli import gene_outputs
 from genesuite.cli.te_classify import hits, shared
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("genome", metavar="GENOME", help="FASTA or GenBank; - is standard input")
     shared.add_model(parser)
     hits.add_hits(parser)
-    shared.add_outputs(
+    gene_outputs.add_paths(
         parser,
         "the segments as GFF3",
         bed="the segments as BED9",
@@ -24,7 +25,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> str:
-    shared.check_outputs(args, args.genome, shared.model_file(args), *args.hits, *args.gene_hits)
+    gene_outputs.check_outputs(
+        args, args.genome, shared.model_file(args), *args.hits, *args.gene_hits
+    )
     model = shared.read_model(args)
 
     from genesuite.io.bigwig import check_names, format_tracks

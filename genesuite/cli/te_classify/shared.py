@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
+from genesuite.cli.gene_outputs import given_paths
 from genesuite.cli.running import map_in_order
 from genesuite.errors import InputError, UsageError, some, warn
-from genesuite.io.outputs import check_paths, write_outputs
+from genesuite.io.outputs import write_outputs
 
 if TYPE_CHECKING:
     from genesuite.methods.mapping import Mapper
@@ -57,24 +58,8 @@ def threshold(args: argparse.Namespace) -> float:
     return usual if args.threshold is None else float(args.threshold)
 
 
-def add_outputs(parser: argparse.ArgumentParser, main: str, **extras: str) -> None:
-    group = parser.add_argument_group("outputs")
-    group.add_argument(
-        "-o", "--output", default="-", metavar="FILE", help=f"{main} (default: standard output)"
-    )
-    for name, text in extras.items():
-        group.add_argument(f"--{name.replace('_', '-')}", metavar="FILE", help=text)
-    parser.set_defaults(outputs=("output", *extras))
-
-
-def check_outputs(args: argparse.Namespace, *inputs: str | None) -> None:
-    paths = [path for name in args.outputs if (path := getattr(args, name)) is not None]
-    check_paths(paths, [path for path in inputs if path is not None])
-
-
 def write(args: argparse.Namespace, **writers: Callable[[], bytes]) -> None:
-    paths = {name: getattr(args, name) for name in args.outputs}
-    write_outputs({path: writers[name]() for name, path in paths.items() if path is not None})
+    write_outputs({path: writers[name]() for name, path in given_paths(args).items()})
 
 
 def model_file(args: argparse.Namespace) -> str | None:

@@ -2,6 +2,7 @@
 
 import argparse
 
+from genesuite.cli import gene_outputs
 from genesuite.cli.te_classify import shared, training_set
 
 FOLDS, FRAGMENT = 5, 500
@@ -9,7 +10,7 @@ FOLDS, FRAGMENT = 5, 500
 
 def configure(parser: argparse.ArgumentParser) -> None:
     training_set.add_inputs(parser)
-    shared.add_outputs(
+    gene_outputs.add_paths(
         parser,
         "the model as JSON",
         table="each sequence's held-out call, which shows doubtful labels",
@@ -19,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> str:
     trainer = training_set.trainer(args)
-    shared.check_outputs(args, args.families, args.genome, args.genes)
+    gene_outputs.check_outputs(args, args.families, args.genome, args.genes)
     examples, left_out = training_set.read_examples(args)
 
     import numpy as np

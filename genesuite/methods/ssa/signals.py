@@ -61,6 +61,12 @@ def _best_stems(windows: Ints, pairs: Floats, strength: Floats) -> None:
         strength[site] = best
 
 
+def _bits(percentages: Ints) -> Floats:
+    """Log odds against even bases at each place, with a fifth column for an unknown base."""
+    bits: Floats = np.log2(np.pad(percentages, ((0, 0), (0, 1))).clip(1e-3) / 25)
+    return bits
+
+
 # The splice donor MAG|GURAGU: rounded percentages of A, C, G and U in vertebrate introns.
 _DONOR = np.array(
     [
@@ -75,7 +81,7 @@ _DONOR = np.array(
         [16, 17, 21, 46],
     ]
 )
-_DONOR_BITS = np.log2(np.column_stack([_DONOR, np.zeros(9)]).clip(1e-3) / 25)
+_DONOR_BITS = _bits(_DONOR)
 
 
 def donor_strength(strand: Strand, positions: Ints) -> Floats:
@@ -95,7 +101,7 @@ _ACCEPTOR = np.array(
         [25, 14, 50, 11],
     ]
 )
-_ACCEPTOR_BITS = np.log2(np.column_stack([_ACCEPTOR, np.zeros(15)]).clip(1e-3) / 25)
+_ACCEPTOR_BITS = _bits(_ACCEPTOR)
 
 
 def acceptor_strength(strand: Strand, positions: Ints) -> Floats:
