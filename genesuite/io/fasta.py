@@ -64,7 +64,7 @@ def format_sequences(annotations: Iterable[Annotation]) -> bytes:
     return to_bytes(
         line
         for own in (annotation.sequence for annotation in annotations)
-        for line in (f">{own.name}" + " [topology=circular]" * own.circular, *_wrapped(own.letters))
+        for line in (f">{own.name}" + " [topology=circular]" * own.circular, *wrapped(own.letters))
     )
 
 
@@ -91,8 +91,8 @@ def _records(
                 **gene.attributes,
             }
             yield " ".join([f">{name}", *(f"[{k}={v}]" for k, v in tags.items() if v)])
-            yield from _wrapped(letters_of(annotation, gene))
+            yield from wrapped(letters_of(annotation, gene))
 
 
-def _wrapped(letters: str) -> Iterator[str]:
+def wrapped(letters: str) -> Iterator[str]:
     return (letters[i : i + WIDTH] for i in range(0, len(letters), WIDTH))

@@ -3,6 +3,7 @@
 import itertools
 from collections import defaultdict
 from dataclasses import replace
+from functools import cached_property
 
 from genesuite.errors import InputError, warn
 from genesuite.genes.gene import Gene
@@ -27,7 +28,6 @@ class GffFile:
         self._regions = {
             r[1]: (r[2], int(r[3])) for r in regions if len(r) == 4 and r[3].isdecimal()
         }
-        self._ends = {(row.seqid, row.part[1]) for row in self.rows}
         self._parents = {
             (row.seqid, row.tag("ID")): row.tag("Parent", "ID")
             for row in self.rows
@@ -46,6 +46,10 @@ class GffFile:
         if not lengths or self._groups.keys() - lengths.keys():
             raise InputError(f"{self.source}: lacks sequence lengths; add the genome with --genome")
         return [Sequence(name, "N" * length) for name, length in lengths.items()]
+
+    @cached_property
+    def _ends(self) -> set[tuple[str, int]]:
+        return {(row.seqid, row.part[1]) for row in self.rows}
 
     def check_length(self, name: str, sequence: Sequence) -> None:
         """Refuse another version of the sequence. GenomeTools states only its features' extent."""

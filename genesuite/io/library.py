@@ -7,7 +7,7 @@ from functools import cache
 
 from genesuite.errors import InputError, some, warn
 from genesuite.genes.sequence import Sequence
-from genesuite.io.fasta import WIDTH
+from genesuite.io.fasta import wrapped
 from genesuite.io.sequences import checked, parse_sequences
 from genesuite.io.text import label, stream_blocks, to_bytes
 
@@ -128,5 +128,5 @@ def format_library(families: Iterable[Family]) -> bytes:
     for family in families:
         name = "#".join(filter(None, (family.sequence.name, family.classification)))
         lines.append(f">{name} {family.description}".rstrip())
-        lines += [family.letters[i : i + WIDTH] for i in range(0, len(family.letters), WIDTH)]
+        lines += wrapped(family.letters)
     return to_bytes(lines)
