@@ -13,7 +13,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property, partial
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numpy as np
@@ -58,10 +58,13 @@ class Kernel(Generic[P, R]):
 
     @cached_property
     def symbol(self) -> str:
-        """A name that changes with the kernel's file, this file, or a constant that it reads."""
-        code = self.function.__code__
-        constants = repr(list(_constants(sorted(_names(code)), self.function.__globals__)))
-        checksums = _checksum(code.co_filename), _checksum(__file__), zlib.crc32(constants.encode())
+        """A name that changes with this file, and the files and constants of the kernel's code."""
+        functions: list[Callable[..., Any]] = [self.function, *_subroutines(self.function)]
+        built_from = [
+            (_checksum(function.__code__.co_filename), list(_constants_of(function)))
+            for function in functions
+        ]
+        checksums = _checksum(__file__), zlib.crc32(repr(built_from).encode())
         return self.function.__name__ + "".join(f"_{checksum:08x}" for checksum in checksums)
 
     @cached_property
@@ -76,6 +79,8 @@ class Kernel(Generic[P, R]):
     def njit(self, cache: bool) -> Any:
         import numba
 
+        for called in _subroutines(self.function):
+            _make_callable_from_kernels(called)
         self.function.__qualname__ = self.symbol  # numba names its cache files after this
         compiler = partial(numba.njit, self.signature, nogil=True, error_model="numpy")
         return compiler(cache=cache)(self.function)
@@ -86,6 +91,7 @@ def kernel(signature: str) -> Callable[[Callable[P, R]], Kernel[P, R]]:
 
     Kernels take arrays and numbers, fill arrays that the caller owns, check no bounds and
     never raise. There is no `fastmath`, which would assume that no weight is -inf.
+    A kernel may call plain functions by their bare names; these are compiled into it.
     """
     return lambda function: Kernel(function, signature)
 
@@ -109,6 +115,24 @@ def _names(code: CodeType) -> set[str]:
     """The global names and attributes that the code uses, also in its comprehensions."""
     inner = (_names(constant) for constant in code.co_consts if isinstance(constant, CodeType))
     return set(code.co_names).union(*inner)
+
+
+def _subroutines(function: Callable[..., Any]) -> Iterator[FunctionType]:
+    """The Python functions that this one calls by name, and those that they call."""
+    for name in sorted(_names(function.__code__)):
+        called = function.__globals__.get(name)
+        if isinstance(called, FunctionType) and called is not function:
+            yield called
+            yield from _subroutines(called)
+
+
+@cache
+def _make_callable_from_kernels(function: FunctionType) -> None:
+    importlib.import_module("numba.extending").register_jitable(error_model="numpy")(function)
+
+
+def _constants_of(function: Callable[..., Any]) -> Iterator[object]:
+    return _constants(sorted(_names(function.__code__)), function.__globals__)
 
 
 def _constants(names: list[str], scope: dict[str, Any]) -> Iterator[object]:

@@ -66,6 +66,18 @@ def test_code_that_was_built_from_other_source_or_constants_is_not_found(tmp_pat
     assert symbol("d", "sum([assembly.MARGIN for _ in range(x)])") != before
 
 
+def test_a_kernel_calls_plain_functions_and_is_stale_when_they_change(tmp_path):
+    def built(step):
+        path = tmp_path / "calling.py"
+        source = "def g(x):\n    return x + STEP\ndef f(x):\n    return g(g(x))\n"
+        path.write_text(source)
+        exec(compile(source, path, "exec"), scope := {"STEP": step, "__name__": "calling"})
+        return jit.Kernel(scope["f"], "i8(i8)")
+
+    assert built(3).njit(cache=False)(1) == 7
+    assert built(3).symbol != built(4).symbol
+
+
 TWO_NEW_KERNELS = """
 import argparse, sys
 from genesuite.cli.running import map_in_order, run_command
