@@ -8,7 +8,7 @@ import numpy as np
 
 from genesuite.arrays import Bases, Ints
 from genesuite.genes.sequence import N
-from genesuite.methods.carry.anchors import Anchors
+from genesuite.signals.anchors import Anchors
 
 UNALIGNED = -1
 MATCH, MISMATCH, GAP_OPEN, GAP_EXTEND = 2.0, -2.0, -12.0, -0.7  # suits 60% identity and up

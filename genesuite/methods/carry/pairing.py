@@ -10,7 +10,7 @@ from genesuite.arrays import Bases, Bools, Ints
 from genesuite.genes.gene import Gene
 from genesuite.genes.sequence import N, Sequence, encode, other_strand
 from genesuite.methods.carry.aligning import UNALIGNED, align, counted_on
-from genesuite.methods.carry.anchors import (
+from genesuite.signals.anchors import (
     MOST_COPIES,
     Anchors,
     WordIndex,

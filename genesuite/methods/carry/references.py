@@ -8,9 +8,9 @@ import numpy as np
 from genesuite.arrays import Bases, Ints
 from genesuite.genes.gene import Annotation
 from genesuite.genes.sequence import Sequence, other_strand
-from genesuite.methods.carry.anchors import SEED_WORDS, Anchors, WordIndex, seed_words
 from genesuite.methods.carry.judging import Carried, carry
 from genesuite.methods.carry.pairing import Pairing, Template, bases_of
+from genesuite.signals.anchors import SEED_WORDS, Anchors, WordIndex, seed_words
 
 MOST_CHAINED = 3  # references, of those that share most words with the isolate
 LEAST_CHAIN = 60.0  # score; unrelated viruses seldom reach it, and their genes then fail anyway
