@@ -13,7 +13,8 @@ from genesuite.genes.genetic_code import genetic_code
 from genesuite.genes.sequence import Sequence, encode, reverse_complement
 from genesuite.io.alignments import read_alignment
 from genesuite.io.references import read_references
-from genesuite.methods.carry import AlignedReferences, References, aligning, anchors
+from genesuite.methods.carry import AlignedReferences, References, aligning
+from genesuite.signals import anchors
 from tests.helpers import DATA
 
 CODE = genetic_code(1)
