@@ -23,7 +23,8 @@ from genesuite.methods import ssa
 from genesuite.methods.ssa import products
 from genesuite.methods.ssa.candidates import Kind, locate
 from genesuite.methods.ssa.lattice import Lattice
-from genesuite.methods.ssa.phylo import default, history, model, phylogeny
+from genesuite.methods.ssa.phylo import default, model
+from genesuite.methods.ssa.phylo.comparison import compare
 from genesuite.methods.ssa.phylo.products import HOPELESS, product_features
 from genesuite.methods.ssa.products import indels, shifts, splicing
 from genesuite.methods.ssa.products.proposals import INDEL, INTRON, SHIFT, Proposals
@@ -120,8 +121,7 @@ def seen_rows(
     case: Case, fold: str, share: float, single: ssa.Model, most: int = MOST_ROWS
 ) -> list[Seen]:
     alignment = case.alignment
-    past = history.infer(alignment, phylogeny.estimate(alignment.cells, case.tree))
-    comparison = default.Comparison.of(past, CODE)
+    comparison = compare(alignment, case.tree, CODE)
     references = case.references[:: -(-len(case.references) // most) or 1]
     return [
         Seen(

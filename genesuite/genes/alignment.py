@@ -1,7 +1,9 @@
 """A multiple alignment of nucleotide sequences."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,11 +13,23 @@ from genesuite.genes.sequence import N, Sequence, encode
 GAP = N + 1
 
 
+class Layout(NamedTuple):
+    """How a row lies in the columns: this strand, from this position on and round the origin."""
+
+    strand: int = 1
+    first: int = 0
+
+    def read_along(self, sign: int) -> "Layout":
+        """The same for the columns read forwards (1) or backwards (-1)."""
+        return Layout(self.strand * sign, self.first * sign)
+
+
 @dataclass(frozen=True, eq=False)
 class Alignment:
     sequences: tuple[Sequence, ...]  # the rows without their gaps
     cells: Bases  # [row, column]: A, C, G, T, N or GAP
     given_columns: Ints  # each column's place before those of gaps alone were dropped
+    layouts: Mapping[int, Layout] = field(default_factory=dict)  # by row, if it has been turned
 
     @classmethod
     def of(cls, rows: dict[str, str], circular: bool | set[str] = False) -> "Alignment":
@@ -39,6 +53,10 @@ class Alignment:
     def names(self) -> list[str]:
         return [sequence.name for sequence in self.sequences]
 
+    def layout(self, row: int) -> Layout:
+        return self.layouts.get(row, Layout())
+
     def columns(self, row: int) -> Ints:
-        """The column of each base of a row."""
-        return np.flatnonzero(self.cells[row] != GAP)
+        """The column of each base of a row's sequence. They rise, unless it has been turned."""
+        strand, first = self.layout(row)
+        return np.roll(np.flatnonzero(self.cells[row] != GAP), first)[::strand]

@@ -1,5 +1,6 @@
 """Short matches between two genomes, and the best chain of them, from which alignment starts."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -89,6 +90,25 @@ def best_chain(anchors: Anchors) -> tuple[Anchors, float]:
     overlap = np.zeros_like(length)
     overlap[1:] = (length[:-1] - np.minimum(np.diff(reference), np.diff(isolate))).clip(min=0)
     return Anchors(reference + overlap, isolate + overlap, length - overlap), float(scores.max())
+
+
+class IndexedBases:
+    """A reference in which the anchors of other sequences are found."""
+
+    def __init__(self, bases: Bases) -> None:
+        self.bases, self.words = bases, seed_words(bases)
+
+    @cached_property
+    def _index(self) -> WordIndex:
+        return WordIndex(self.words, np.arange(len(self.words)), MOST_COPIES)
+
+    def chain(self, words: Ints, around: bool) -> tuple[Anchors, float]:
+        """`around` lets it go over the origin: it then lies in the first two turns."""
+        in_isolate, in_reference = self._index.find(words)
+        if around:
+            in_reference = np.column_stack([in_reference, in_reference + len(self.bases)]).ravel()
+            in_isolate = in_isolate.repeat(2)
+        return best_chain(anchors_of(in_reference, in_isolate))
 
 
 @kernel("void(i8[::1], i8[::1], i8[::1], f8[::1], i8[::1])")

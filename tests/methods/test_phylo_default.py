@@ -11,7 +11,8 @@ from genesuite.genes.sequence import reverse_complement
 from genesuite.io.formats.fasta import format_proteins
 from genesuite.methods import ssa
 from genesuite.methods.ssa import phylo, signals
-from genesuite.methods.ssa.phylo import default, evidence, history, phylogeny
+from genesuite.methods.ssa.phylo import evidence, history, phylogeny
+from genesuite.methods.ssa.phylo.comparison import compare
 from genesuite.methods.ssa.phylo.lineages import lineages_of
 from genesuite.methods.ssa.phylo.selection import effects_of
 from genesuite.methods.ssa.phylo.substitution import Substitutions
@@ -321,8 +322,7 @@ def test_each_row_is_read_in_its_own_frame(circular):
     gaps[:, -1] = gaps[0, gaps.all(axis=0)] = False
     rows = ["".join(np.where(own, "-", list(letters))) for own in gaps]
     alignment = Alignment.of({f"r{n}": row for n, row in enumerate(rows)}, circular)
-    past = history.infer(alignment, phylogeny.estimate(alignment.cells, None))
-    relatives = default.Comparison.of(past, STANDARD).relatives(0, 1, np.ones(5))
+    relatives = compare(alignment, None, STANDARD).relatives(0, 1, np.ones(5))
     written = [row * (1 + 2 * circular) for row in rows]
     columns = [column for column, letter in enumerate(written[0]) if letter != "-"]
     for _ in range(50):
@@ -356,8 +356,7 @@ def test_splice_sites_are_scored_on_each_row_s_own_bases(sign, circular):
     alignment = Alignment.of(
         {name: row if sign > 0 else reverse_complement(row) for name, row in rows.items()}, circular
     )
-    past = history.infer(alignment, phylogeny.estimate(alignment.cells, None))
-    relatives = default.Comparison.of(past, STANDARD).relatives(0, sign, np.ones(4))
+    relatives = compare(alignment, None, STANDARD).relatives(0, sign, np.ones(4))
     positions = np.arange(len(alignment.sequences[0]))
     for kind, profile in enumerate((signals.DONOR, signals.ACCEPTOR)):
         found = relatives.splice_bits(kind, positions)

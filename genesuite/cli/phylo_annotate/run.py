@@ -78,7 +78,7 @@ def run(args: argparse.Namespace) -> str:
         announce=announce,
     )
     _warn_of(outcome)
-    lengths = "given" if tree and tree.has_lengths else "estimated"
+    lengths = "given" if tree and tree.has_lengths and not outcome.displaced else "estimated"
     return _write(
         args, alignment, outcome, {"topology": "given" if tree else "estimated", "lengths": lengths}
     )
@@ -124,10 +124,15 @@ def _carried(
 
 
 def _warn_of(outcome: Outcome) -> None:
+    if outcome.displaced:
+        warn(
+            f"the rows differ in origin or strand ({some(outcome.displaced, 3)} from the most "
+            "typical), so they were turned and aligned afresh; positions are still each row's own"
+        )
     if poor := [name for name, share in outcome.misaligned.items() if share > MUCH_MISALIGNED]:
         warn(
             f"much of {some(poor, 3)} is misaligned or too distant to compare; check that the rows "
-            "are related, on one strand, and begin at the same place if circular"
+            "are related and on one strand, and give --circular if they are circles"
         )
     if alike := [row for row in outcome.rows if row.changes_per_site < FEW_CHANGES]:
         names = some([row.annotation.sequence.name for row in alike], 3)
@@ -150,7 +155,8 @@ def _write(
         details = {key: round(value, 4) for key, value in details.items()}
         found.append(replace(row.annotation, details={**row.annotation.details, **details}))
     findings: dict[str, object] = {
-        "alignment": {"rows": len(alignment), "columns": alignment.cells.shape[1]},
+        "alignment": {"rows": len(alignment), "columns": alignment.cells.shape[1]}
+        | ({"displaced": outcome.displaced} if outcome.displaced else {}),
         "tree": {**origin, "length": round(float(outcome.tree.length.sum()), 4)},
     }
     summary = gene_outputs.write_annotations(

@@ -11,9 +11,8 @@ from genesuite.genes.gene import Gene
 from genesuite.genes.sequence import N, Sequence, encode, other_strand
 from genesuite.methods.carry.aligning import UNALIGNED, align, counted_on
 from genesuite.signals.anchors import (
-    MOST_COPIES,
     Anchors,
-    WordIndex,
+    IndexedBases,
     anchors_of,
     best_chain,
     seed_words,
@@ -72,24 +71,12 @@ class Pairing:
         return (gene if self.strand > 0 else gene.mirrored(len(self.isolate))).wrapped(size)
 
 
-class Template:
+class Template(IndexedBases):
     """A reference's sequence, ready for isolates to be aligned to it."""
 
     def __init__(self, sequence: Sequence) -> None:
-        self.bases, self.circular = bases_of(sequence), sequence.circular
-        self.words = seed_words(self.bases)
-
-    @cached_property
-    def _index(self) -> WordIndex:
-        return WordIndex(self.words, np.arange(len(self.words)), MOST_COPIES)
-
-    def chain(self, words: Ints, around: bool) -> tuple[Anchors, float]:
-        """`around` lets it go over the origin: it then lies in the first two turns."""
-        in_isolate, in_reference = self._index.find(words)
-        if around:
-            in_reference = np.column_stack([in_reference, in_reference + len(self.bases)]).ravel()
-            in_isolate = in_isolate.repeat(2)
-        return best_chain(anchors_of(in_reference, in_isolate))
+        super().__init__(bases_of(sequence))
+        self.circular = sequence.circular
 
     def pair(self, isolate: Bases, strand: int, circular: bool, chain: Anchors) -> Pairing:
         """`isolate` is that strand's bases, and `chain` is not empty."""

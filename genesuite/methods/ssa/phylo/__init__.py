@@ -11,7 +11,8 @@ from genesuite.genes.overlap import Compared
 from genesuite.genes.sequence import N
 from genesuite.genes.tree import Tree
 from genesuite.methods.ssa import as_known
-from genesuite.methods.ssa.phylo import default, groups, history, overlaps, paper, phylogeny
+from genesuite.methods.ssa.phylo import default, groups, overlaps, paper
+from genesuite.methods.ssa.phylo.comparison import compare
 from genesuite.methods.ssa.phylo.lineages import lineages_of
 from genesuite.methods.ssa.phylo.model import Model, shipped_model
 
@@ -26,6 +27,7 @@ class Outcome:
     tree: Tree  # as it was used, in changes per site
     misaligned: dict[str, float]  # for every row, the share of its bases that was set aside
     evolution: dict[str, object]  # the paper method's fitted parameters
+    displaced: list[str]  # the rows for whose origin or strand all were aligned afresh
 
 
 def annotate(
@@ -54,12 +56,9 @@ def annotate(
         set(map(alignment.names.index, alignment.names if targets is None else targets))
     )
     code, fitted = genetic_code(table), model or shipped_model()
-    announce("fitting the tree")
-    estimated = phylogeny.estimate(alignment.cells, tree)
-    announce("tracing the changes on each branch")
-    past = history.infer(alignment, estimated)
-    announce("finding each row's starts, stops and splice sites")
-    comparison, used = default.Comparison.of(past, code), past.phylogeny.tree
+    comparison = compare(alignment, tree, code, announce)
+    past = comparison.history
+    alignment, used = past.alignment, past.phylogeny.tree
     report: dict[str, object] = {}
     if method == "paper":
         announce("fitting the rates of change")
@@ -88,4 +87,5 @@ def annotate(
         used,
         dict(zip(alignment.names, past.misaligned.tolist(), strict=True)),
         report,
+        comparison.displaced,
     )

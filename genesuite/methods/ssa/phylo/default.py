@@ -3,46 +3,24 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-import numpy as np
-
 from genesuite.arrays import Floats
-from genesuite.genes.alignment import GAP
 from genesuite.genes.gene import Annotation, Gene, along, in_order
-from genesuite.genes.genetic_code import GeneticCode
 from genesuite.hmm.weights import Columns, weigh
 from genesuite.methods.ssa import default as single
 from genesuite.methods.ssa import products
 from genesuite.methods.ssa.candidates import Entries
 from genesuite.methods.ssa.model import Model as SingleModel
 from genesuite.methods.ssa.phylo import features, format1
+from genesuite.methods.ssa.phylo.comparison import Comparison
 from genesuite.methods.ssa.phylo.evidence import CodonEvidence, weigh_codons
-from genesuite.methods.ssa.phylo.history import History
 from genesuite.methods.ssa.phylo.judging import with_doubts
 from genesuite.methods.ssa.phylo.lineages import lineages_of
 from genesuite.methods.ssa.phylo.model import Model
 from genesuite.methods.ssa.phylo.products import product_features
-from genesuite.methods.ssa.phylo.relatives import Relatives, Signals, signals_of
 from genesuite.methods.ssa.phylo.selection import effects_of, slots_of
 from genesuite.methods.ssa.products.proposals import Proposals
 from genesuite.methods.ssa.strand_calls import Described, StrandCalls
 from genesuite.signals.strand import Orfs, Strand
-
-
-@dataclass(frozen=True, eq=False)
-class Comparison:
-    """All that the rows have in common."""
-
-    history: History
-    code: GeneticCode
-    signals: dict[int, Signals]  # by strand
-
-    @classmethod
-    def of(cls, history: History, code: GeneticCode) -> Self:
-        return cls(history, code, {sign: signals_of(history, sign, code) for sign in (1, -1)})
-
-    def relatives(self, row: int, sign: int, weights: Floats) -> Relatives:
-        columns = np.flatnonzero(self.history.alignment.cells[row, ::sign] != GAP)
-        return Relatives(self.signals[sign], row, columns, weights)
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from genesuite.arrays import Ints
 from genesuite.genes.alignment import Alignment
-from genesuite.genes.gene import Annotation, Gene
+from genesuite.genes.gene import Annotation
 from genesuite.methods.ssa.phylo.overlaps import own_codons
 
 SHARED = (
@@ -26,8 +25,14 @@ def linked(alignment: Alignment, annotations: list[Annotation]) -> list[Annotati
     members: list[list[tuple[int, int, int, int]]] = []
     holders: dict[int, set[int]] = {}
     for number, annotation in enumerate(annotations):
-        columns = alignment.columns(alignment.names.index(annotation.sequence.name))
-        keys = [_codon_columns(gene, columns, width).tolist() for gene in annotation.genes]
+        row = alignment.names.index(annotation.sequence.name)
+        columns, strand = alignment.columns(row), alignment.layout(row).strand
+        keys = [
+            (
+                columns[own_codons(gene, len(columns))[::3]] + width * (gene.strand != strand)
+            ).tolist()
+            for gene in annotation.genes
+        ]
         fits = []
         for index, own in enumerate(keys):
             for group in set().union(*(holders.get(key, ()) for key in own)):
@@ -54,7 +59,3 @@ def linked(alignment: Alignment, annotations: list[Annotation]) -> list[Annotati
         replace(a, genes=tuple(g.noting(group=names[n, i]) for i, g in enumerate(a.genes)))
         for n, a in enumerate(annotations)
     ]
-
-
-def _codon_columns(gene: Gene, columns: Ints, width: int) -> Ints:
-    return columns[own_codons(gene, len(columns))[::3]] + width * (gene.strand < 0)

@@ -57,7 +57,7 @@ def lineages_of(history: History, tree: Tree, sign: int) -> Lineages:
     position = np.full(history.alignment.cells.shape[1], -1)
     position[columns] = np.arange(len(columns))
     position[~history.trusted[tree.root]] = -1  # there, the columns are about other bases
-    word = np.arange(N_WORDS) if sign > 0 else REVERSED
+    word = np.arange(N_WORDS) if sign == history.alignment.layout(tree.root).strand else REVERSED
     changes, chances = history.changes, history.chances
     mine, had = position[changes.at] >= 0, position[chances.at] >= 0
     node, before, after = changes.branch[mine], changes.before[mine], changes.after[mine]

@@ -18,7 +18,7 @@ from genesuite.arrays import Bases, Floats, Ints
 from genesuite.genes.alignment import Alignment
 from genesuite.genes.gene import Annotation, Gene
 from genesuite.genes.genetic_code import GeneticCode
-from genesuite.genes.sequence import N, word_codes
+from genesuite.genes.sequence import encode, word_codes
 from genesuite.genes.tree import Tree
 from genesuite.methods.ssa.paper import Problem
 from genesuite.methods.ssa.phylo.phylogeny import patterns, sampling_step
@@ -81,8 +81,8 @@ class Sites:
     @classmethod
     def of(cls, alignment: Alignment, tree: Tree, row: int, code: GeneticCode) -> Self:
         cells = alignment.cells[:, alignment.columns(row)]
-        columns, pattern = patterns(cells)
-        kinds = kinds_of(code)[word_codes(np.minimum(cells[row], N), 5, first=-2)]
+        columns, pattern = patterns(cells)  # the other strand's are as likely
+        kinds = kinds_of(code)[word_codes(encode(alignment.sequences[row].letters), 5, first=-2)]
         keys, pair = np.unique(pattern[:, None] * len(KINDS) + kinds, return_inverse=True)
         return cls(tree.rooted_at(row), columns, *np.divmod(keys, len(KINDS)), pair.reshape(-1, 8))
 

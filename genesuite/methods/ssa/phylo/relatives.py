@@ -41,11 +41,13 @@ def signals_of(history: History, sign: int, code: GeneticCode) -> Signals:
     alignment = history.alignment
     found = np.empty(alignment.cells.shape, dtype=np.uint8)
     for row, sequence in enumerate(alignment.sequences):
-        strand = Strand(sequence, sign, code)
+        layout = alignment.layout(row).read_along(sign)
+        strand = Strand(sequence, layout.strand, code)
         bits = (strand.codons == ATG).view(np.uint8) * START + strand.is_stop.view(np.uint8) * STOP
         bits[slippery_sites(strand)] |= SLIPPERY
         cells = np.ascontiguousarray(alignment.cells[row, ::sign])
-        _spread_signals(bits, strand.turn.start, strand.size, cells, found[row])
+        _mark_near_stops(bits)
+        _spread_signals(np.roll(bits[strand.turn], -layout.first), cells, found[row])
     return Signals(
         sign,
         found.T,
@@ -56,16 +58,20 @@ def signals_of(history: History, sign: int, code: GeneticCode) -> Signals:
     )
 
 
-@kernel("void(u1[::1], i8, i8, u1[::1], u1[::1])")
-def _spread_signals(bits: Bases, first: int, size: int, cells: Bases, found: Bases) -> None:
-    """Mark what lies near a stop, and take the bits of one turn of a row to its columns."""
+@kernel("void(u1[::1])")
+def _mark_near_stops(bits: Bases) -> None:
     for at in range(len(bits)):
         if bits[at] & STOP:
             for near in range(max(at - 3 * NEAR, at % 3), min(at + 3 * NEAR + 1, len(bits)), 3):
                 bits[near] |= NEAR_STOP
+
+
+@kernel("void(u1[::1], u1[::1], u1[::1])")
+def _spread_signals(bits: Bases, cells: Bases, found: Bases) -> None:
+    """Take the bits of a row's bases to its columns."""
     read = frame = 0
     for column in range(len(cells)):
-        found[column] = bits[first + min(read, size - 1)] | frame << FRAME
+        found[column] = bits[min(read, len(bits) - 1)] | frame << FRAME
         if cells[column] != GAP:
             read, frame = read + 1, frame + 1 if frame < 2 else 0
 
@@ -98,10 +104,15 @@ class Relatives:
     signals: Signals
     row: int
     columns: Ints  # of each position
+    first: int  # the position in the first of them
     weights: Floats  # [row]: its share of the tree's length; none for the row itself
 
     def _at(self, positions: Ints) -> Ints:
         return self.columns[positions % len(self.columns)]
+
+    def _turn(self, positions: Ints) -> Ints:
+        """How often the columns have begun again before each position."""
+        return (positions - self.first) // len(self.columns)
 
     def _frame(self, columns: Ints) -> Bases:
         return self.signals.found[columns] >> np.uint8(FRAME)
@@ -156,8 +167,8 @@ class Relatives:
     def stopping(self, codon: int, begin: int, end: int) -> Bools:
         """[row]: whether it has a stop from begin to end, in its own frame of this codon."""
         signals, (first, last, anchor) = self.signals, self._at(np.array([begin, end, codon]))
-        width, turns = len(signals.found), np.array([begin, end]) // len(self.columns)
-        turns -= codon // len(self.columns)
+        width = len(signals.found)
+        turns = self._turn(np.array([begin, end])) - self._turn(np.array([codon]))
         turn, columns = np.divmod(np.arange(*(turns * width + [first, last])), width)
         read = self._frame(columns) + np.outer(turn, signals.sizes) - self._frame(anchor)
         stops: Bools = ((signals.found[columns] & STOP > 0) & (read % 3 == 0)).any(axis=0)
@@ -165,8 +176,7 @@ class Relatives:
 
     def shifted(self, first: Ints, last: Ints) -> Bools:
         """[pair, row]: whether insertions and deletions between two bases break the frame."""
-        size = len(self.columns)
         span = (first - last)[:, None] + self._frame(self._at(last)) - self._frame(self._at(first))
-        span += np.outer(last // size - first // size, self.signals.sizes)
+        span += np.outer(self._turn(last) - self._turn(first), self.signals.sizes)
         broken: Bools = span % 3 > 0
         return broken & self.witnesses(first) & self.witnesses(last)

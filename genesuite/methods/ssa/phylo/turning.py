@@ -1,0 +1,79 @@
+"""Bringing circles to one origin and one strand.
+
+An aligner takes its rows for straight. Given circles that begin at different places, it leaves
+long ends unmatched or forces unrelated stretches together, also in the rows that agree. So all
+rows are then aligned afresh. Each keeps its own sequence, and so its own coordinates.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from genesuite.arrays import Bases
+from genesuite.genes.alignment import GAP, Alignment, Layout
+from genesuite.genes.sequence import encode, other_strand
+from genesuite.methods.ssa.phylo.profile import Profile, best_strand, merged_columns
+from genesuite.signals.anchors import NO_WORD, IndexedBases, seed_words
+
+PROFILE_ROWS = 40  # circles from which the profile is built; more hardly change it
+CONVINCING = 30.0  # the score of a chain of anchors; one word, as chance gives it, has 17
+# Ends that lie this many bases apart begin at the same place; and for insertions and deletions,
+# this share of the way to the nearest anchor besides.
+SAME_PLACE, INDEL_SHARE = 15, 0.1
+
+
+def on_one_origin(alignment: Alignment) -> tuple[Alignment, list[str]]:
+    """The alignment, made anew if it has circles and any row is out of place; and those rows."""
+    circles = [row for row, sequence in enumerate(alignment.sequences) if sequence.circular]
+    if not circles:
+        return alignment, []
+    rows = [encode(sequence.letters) for sequence in alignment.sequences]
+    models = _typical_first([rows[row] for row in circles[:: -(-len(circles) // PROFILE_ROWS)]])
+    template = IndexedBases(models[0])
+    displaced = [
+        name
+        for name, row in zip(alignment.names, rows, strict=True)
+        if _is_displaced(row, template)
+    ]
+    return (realigned(alignment, models) if displaced else alignment), displaced
+
+
+def realigned(alignment: Alignment, models: list[Bases]) -> Alignment:
+    """Build a profile from the model circles in their order, and align every row to it."""
+    profile = Profile.of(models[0])
+    for bases in models[1:]:
+        profile = profile.with_row(profile.place(bases, circular=True))
+    placed = [profile.place(encode(own.letters), own.circular) for own in alignment.sequences]
+    columns, _, width = merged_columns(placed, len(profile.counts))
+    cells = np.full((len(placed), width), GAP, dtype=np.uint8)
+    for line, own, row in zip(cells, columns, placed, strict=True):
+        line[own] = row.bases
+    kept = np.flatnonzero(cells.min(axis=0) < GAP)
+    return replace(
+        alignment,
+        cells=cells.take(kept, axis=1),
+        given_columns=np.arange(len(kept)),
+        layouts={number: Layout(row.strand, row.first) for number, row in enumerate(placed)},
+    )
+
+
+def _typical_first(rows: list[Bases]) -> list[Bases]:
+    """In the order of how many words each shares with the others, on either strand."""
+    words = [np.setdiff1d(seed_words(bases), NO_WORD) for bases in rows]
+    backwards = [np.setdiff1d(seed_words(other_strand(bases)), NO_WORD) for bases in rows]
+    distinct, count = np.unique(np.concatenate(words + backwards), return_counts=True)
+    shared = [int((count[distinct.searchsorted(own)] - 1).sum()) for own in words]
+    return [rows[row] for row in np.argsort(np.negative(shared), kind="stable")]
+
+
+def _is_displaced(bases: Bases, template: IndexedBases) -> bool:
+    """Whether a row is on the other strand, or both its ends are shifted the same way."""
+    strand, chain, score = best_strand(template, bases)
+    if score < CONVINCING:
+        return False
+    size, offsets = len(template.bases), (chain.reference - chain.isolate)[[0, -1]]
+    offsets -= size * (chain.reference[0] >= size)
+    shifts = offsets + np.array([0, len(bases) - size])  # of the row's ends from the template's
+    unanchored = np.array([chain.isolate[0], len(bases) - chain.isolate[-1] - chain.length[-1]])
+    slack = SAME_PLACE + INDEL_SHARE * unanchored
+    return bool(strand < 0 or (shifts > slack).all() or (shifts < -slack).all())
