@@ -17,11 +17,11 @@ Item = TypeVar("Item")
 def merged(parts: Iterable[Part], within: int = 0) -> tuple[Part, ...]:
     """From left to right, with those joined that lie no more than `within` apart."""
     result: list[Part] = []
-    for start, end in sorted(parts):
-        if result and start <= result[-1][1] + within:
-            result[-1] = result[-1][0], max(end, result[-1][1])
+    for part in sorted(parts):
+        if result and part[0] <= result[-1][1] + within:
+            result[-1] = result[-1][0], max(part[1], result[-1][1])
         else:
-            result.append((start, end))
+            result.append(part)
     return tuple(result)
 
 

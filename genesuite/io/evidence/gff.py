@@ -18,7 +18,7 @@ from genesuite.io.evidence.repeats import RepeatRows, is_repeat
 from genesuite.io.formats.gff import marks, terms
 from genesuite.io.formats.gff.groups import groups
 from genesuite.io.formats.gff.linking import Group
-from genesuite.io.formats.gff.rows import Row
+from genesuite.io.formats.gff.rows import OWNED, Row, parse_rows
 from genesuite.io.names import by_own_name, pair_names
 from genesuite.io.skipped import Skipped
 
@@ -48,7 +48,6 @@ _SIGNALS = {
 }
 _COVERAGE_HINTS = {"CDS", "CDSpart", "cp", "exon", "exonpart", "ep"}
 _HINT = re.compile(r"s(?:rc|ource)=([A-Z]{1,3}) *(?:;|$)")
-_OWNED = re.compile("Parent=|transcript_id|gene_id|intron_id")
 SHORTEST_GAP_INTRON = 30  # bases; in an alignment's Gap attribute, less is a deletion
 _TRANSCRIBED = {"exon", *terms.UTRS}
 _NOT_CODING = re.compile("(?<!^m)RNA$|^pseudogenic")
@@ -57,8 +56,9 @@ _NOT_CODING = re.compile("(?<!^m)RNA$|^pseudogenic")
 class _Program:
     """All that a file holds under one name in column 2."""
 
-    def __init__(self, label: str, stated_kind: str | None) -> None:
+    def __init__(self, label: str, stated_kind: str | None, needless: set[str]) -> None:
         self.label = label
+        self._needless = needless
         self.stated_kind = stated_kind
         self.repeats = RepeatRows(label)
         self.transcribed = stated_kind == ev.TRANSCRIPT or (
@@ -82,30 +82,30 @@ class _Program:
         if row.fault:
             return True
         signal = self.kinds[row.kind]
-        if "src=" in row.text or "source=" in row.text:
-            is_hint = (signal or row.kind in _COVERAGE_HINTS) and not _OWNED.search(row.text)
-            if is_hint and (mark := _HINT.search(row.text)):
-                self._add_hint(row, signal or "block", mark[1])
-                return False
+        may_be_hint = "src=" in row.text or "source=" in row.text
+        if may_be_hint and (signal or row.kind in _COVERAGE_HINTS) and (hint := _hint(row)):
+            self._add_hint(row, signal or "block", *hint)
+            return False
         if row.kind == "CDS":
             self.has_cds = True
         elif row.kind in terms.TRANSCRIPTS:
             self.aligned |= "Target=" in row.text
             self.transcribed |= _GMAP in row.text and not self.stated_kind
         elif signal:
-            owned = bool(_OWNED.search(row.text) or row.bare_name)
+            owned = bool(OWNED.search(row.text) or row.bare_name)
             if not (owned and self.has_cds):
                 found = Signal(signal, row.strand, *row.part, max(row.score or 1.0, 0.0))
                 self.signals.append((row.seqid, found, owned))
+            elif row.kind != "stop_codon":
+                self._needless.add(f"{self.label}\t{row.kind}")
             return row.kind == "stop_codon"
         return True
 
-    def _add_hint(self, row: Row, what: str, src: str) -> None:
+    def _add_hint(self, row: Row, what: str, src: str, count: int) -> None:
         """ProtHint repeats a hint under several `src`, so each of those is counted apart."""
-        count = row.tag("mult") or "1"
         kind = ev.PROTEIN if src in ("P", "C") or self.aligned else ev.TRANSCRIPT
         counts = self.hints[kind, row.seqid, what, row.strand, row.part]
-        counts[src] = counts.get(src, 0) + (int(count[:18]) if count.isdecimal() else 1)
+        counts[src] = counts.get(src, 0) + count
 
     def add_group(self, group: Group) -> None:
         first = group.first
@@ -173,13 +173,28 @@ class _Program:
         return [own for own in (*found.values(), self.repeats.source) if len(own)]
 
 
+def _hint(row: Row) -> tuple[str, int] | None:
+    """The `src` of an AUGUSTUS hint, and how many alignments it stands for."""
+    mark = _HINT.search(row.text)
+    if not mark or OWNED.search(row.text):
+        return None
+    count = row.tag("mult") or "1"
+    return mark[1], int(count[:18]) if count.isdecimal() else 1
+
+
 def _coding_structure(group: Group, name: str) -> Structure:
-    cds = group.cds
-    strand = cds[0].strand
-    blocks = merged([row.part for row in group.rows("CDS", "stop_codon") if not row.fault])
-    phase_at = {row.part[strand < 0]: row.phase for row in cds}
+    strand = group.cds[0].strand
+    coding, transcribed, phase_at = [], set(), {}
+    for row in group.members:
+        if row.kind == "CDS":
+            coding.append(row.part)
+            phase_at[row.part[strand < 0]] = row.phase
+        elif row.kind == "stop_codon" and not row.fault:
+            coding.append(row.part)
+        elif row.kind in _TRANSCRIBED and not row.fault:
+            transcribed.add(row.part)
+    blocks = merged(coding)
     phases = tuple([phase_at.get(block[strand < 0], ev.UNKNOWN) for block in blocks])
-    transcribed = {row.part for row in group.members if row.kind in _TRANSCRIBED and not row.fault}
     exons = merged(transcribed.union(blocks)) if transcribed.difference(blocks) else blocks
     return Structure(
         strand,
@@ -194,7 +209,9 @@ def _coding_structure(group: Group, name: str) -> Structure:
 
 def _aligned_blocks(row: Row) -> list[Part]:
     """A row, less the introns in its Gap attribute if that counts bases."""
-    steps = re.findall(r"([MDN])(\d{1,18})", row.tag("Gap") or "")
+    if not (gap := row.tag("Gap")):
+        return [row.part]
+    steps = re.findall(r"([MDN])(\d{1,18})", gap)
     begin = at = row.part[0]
     blocks = []
     for operation, length in steps:
@@ -205,10 +222,23 @@ def _aligned_blocks(row: Row) -> list[Part]:
     return [*blocks, (begin, at)] if begin < at == row.part[1] else [row.part]
 
 
+def _stands_alone(head: Row) -> bool:
+    """Whether it counts, or is to be warned of, though no row is its member."""
+    return bool(head.fault) or head.kind == "pseudogene" or terms.is_match(head.kind)
+
+
 def _passes_origin(group: Group, size: int) -> bool:
     parts = [row.part for row in group.members or group.heads]
     last = max(end for _, end in parts)
     return last > size or (len(parts) > 1 and (min(parts)[0], last) == (0, size))
+
+
+def parse_gff(
+    lines: Iterable[str], source: str, genome: list[Sequence], stated_kind: str | None
+) -> list[Source]:
+    needless: set[str] = set()
+    rows = parse_rows(lines, source, bulk=True, needless=needless)
+    return sources_in(rows, source, genome, stated_kind, needless=needless)
 
 
 def sources_in(
@@ -217,13 +247,18 @@ def sources_in(
     genome: list[Sequence],
     stated_kind: str | None = None,
     circular: Container[str] = (),
+    needless: set[str] | None = None,
 ) -> list[Source]:
-    """One source for each name in column 2 and each kind of evidence."""
+    """One source for each name in column 2 and each kind of evidence.
+
+    The sorts of row that only repeat a program's CDS rows are added to `needless` as they are met.
+    """
+    needless = set() if needless is None else needless
     programs: dict[str, _Program] = {}
     chained: dict[str, list[Row]] = defaultdict(list)
     for row in rows:
         if row.label not in programs:
-            programs[row.label] = _Program(row.label, stated_kind)
+            programs[row.label] = _Program(row.label, stated_kind, needless)
         if programs[row.label].add_row(row):
             chained[row.seqid].append(row)
     homes, skipped = by_own_name(pair_names(list(chained), genome)[0], genome), Skipped(source)
@@ -231,8 +266,7 @@ def sources_in(
         own, home = chained.pop(seqid), homes.get(seqid)
         is_circle = home and (home.circular or seqid in circular or marks.is_circular(own))
         for group in groups(own, home, genetic_code(1)):
-            stands_alone = terms.is_match(group.first.kind) or group.first.kind == "pseudogene"
-            if not (group.members or group.first.fault or stands_alone):
+            if not (group.members or _stands_alone(group.heads[0])):
                 continue
             if oddity := marks.oddity(group):
                 skipped.add(group.describe(), oddity)

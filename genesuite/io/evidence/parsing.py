@@ -7,7 +7,6 @@ from genesuite.genes.sequence import Sequence
 from genesuite.io.evidence import gff, tables
 from genesuite.io.formats import detection, junctions, paf, psl, repeatmasker, sam, zff
 from genesuite.io.formats.genbank_features import GenbankFile
-from genesuite.io.formats.gff.rows import parse_rows
 from genesuite.io.names import SequenceNames
 from genesuite.io.text import label
 
@@ -42,4 +41,4 @@ def parse_sources(
             file = GenbankFile(list(lines), source)
             rows = (row for own in file.sequences() for row in file.rows(own.name, own))
             return gff.sources_in(rows, source, genome, kind, file.circular)
-    return gff.sources_in(parse_rows(lines, source, bulk=True), source, genome, kind)
+    return gff.parse_gff(lines, source, genome, kind)

@@ -1,19 +1,22 @@
 """What the rows of BED and BLAST tables mean as evidence."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+
+import numpy as np
 
 from genesuite.genes import evidence as ev
 from genesuite.genes.evidence import Signal, Source, Structure
 from genesuite.intervals import Part
 from genesuite.io.evidence import repeats
 from genesuite.io.formats import bed
-from genesuite.io.formats.blast import Hit, HitSpan, parse_hits
+from genesuite.io.formats.blast import Hits, parse_batches
 from genesuite.io.names import SequenceNames
 from genesuite.io.skipped import Skipped
 
 # Share of a BED file's rows. With more that lack a CDS it holds transcripts, as FLAIR's does.
 MOST_WITHOUT_CDS = 0.1
+_Track = tuple[bool, str, int]  # whether a hit is translated, and its sequence and strand
 
 
 def parse_bed(lines: Iterable[str], source: str, kind: str | None) -> list[Source]:
@@ -55,26 +58,33 @@ def _genes(given: list[bed.Placed], source: str, whole_rows: bool) -> list[Sourc
 
 def parse_blast(lines: Iterable[str], source: str, genome: SequenceNames) -> list[Source]:
     """Hits on the same stretch become one, with their number as its depth."""
-    places: dict[tuple[str, str, int], list[Part]] = defaultdict(list)
-    for hit in parse_hits(lines, source):
-        side, kind = _on_genome(hit, genome)
-        strand = side.strand if kind == ev.PROTEIN else hit.query.strand * hit.subject.strand
-        places[kind, side.name, strand].append((side.start, side.end))
-    found = {kind: Source("", kind) for kind in (ev.PROTEIN, ev.TRANSCRIPT)}
-    for kind, seqid, strand in list(places):
-        phases, own = (0,) * (kind == ev.PROTEIN), Counter(places.pop((kind, seqid, strand)))
-        found[kind].chains[seqid] += (
-            Structure(strand, (part,), phases, depth=depth, fragment=True)
-            for part, depth in own.items()
-        )
+    places: dict[_Track, list[Part]] = defaultdict(list)
+    for hits in parse_batches(lines, source):
+        for track, part in _on_genome(hits, genome):
+            places[track].append(part)
+    found = {True: Source("", ev.PROTEIN), False: Source("", ev.TRANSCRIPT)}
+    for track in list(places):
+        is_protein, seqid, strand = track
+        phases = (0,) if is_protein else ()
+        found[is_protein].chains[seqid] += [
+            Structure(strand, (part,), phases, "", depth, fragment=True)
+            for part, depth in Counter(places.pop(track)).items()
+        ]
     return list(found.values())
 
 
-def _on_genome(hit: Hit, genome: SequenceNames) -> tuple[HitSpan, str]:
+def _on_genome(hits: Hits, genome: SequenceNames) -> Iterator[tuple[_Track, Part]]:
     """A translated side is longer than the alignment. If both or none are, the names decide."""
-    query, subject = hit.query, hit.subject
-    translated = query.end - query.start > hit.columns
-    if translated != (subject.end - subject.start > hit.columns):
-        return query if translated else subject, ev.PROTEIN
-    side = query if genome.find(query.name) else subject
-    return side, ev.PROTEIN if translated else ev.TRANSCRIPT
+    query, subject = hits.query, hits.subject
+    on_query = query.end - query.start > hits.columns
+    on_subject = subject.end - subject.start > hits.columns
+    is_protein = on_query | on_subject
+    for hit in np.flatnonzero(on_query == on_subject).tolist():
+        on_query[hit] = genome.find(query.names[hit]) is not None
+    names = np.where(on_query, np.array(query.names, object), np.array(subject.names, object))
+    start = np.where(on_query, query.start, subject.start)
+    end = np.where(on_query, query.end, subject.end)
+    strand = np.where(on_query, query.strand, subject.strand)
+    strand = np.where(is_protein, strand, query.strand * subject.strand)
+    tracks = zip(is_protein.tolist(), names.tolist(), strand.tolist(), strict=True)
+    return zip(tracks, zip(start.tolist(), end.tolist(), strict=True), strict=True)

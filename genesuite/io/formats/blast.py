@@ -5,14 +5,19 @@ others after them, or in the order of Galaxy's DIAMOND wrapper.
 """
 
 import itertools
-import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import MISSING, dataclass, fields, replace
+from operator import itemgetter
+from typing import NamedTuple
 
+import numpy as np
+
+from genesuite.arrays import Floats, Ints
 from genesuite.errors import InputError, some
 
 SAMPLE_ROWS = 100  # from which the order of the columns and the unit of identity are told
+BATCH_ROWS = 2000  # that are turned into numbers together
 
 # Each column's names in BLAST's options and comments, DIAMOND's comments, and MMseqs2.
 _NAMES = {
@@ -60,6 +65,40 @@ class Hit:
     subject_length: int | None = None
 
 
+class HitSpans(NamedTuple):
+    """The fields of `HitSpan`, for many hits."""
+
+    names: list[str]
+    start: Ints
+    end: Ints
+    strand: Ints
+
+    def one_by_one(self) -> Iterator[HitSpan]:
+        return map(
+            HitSpan, self.names, self.start.tolist(), self.end.tolist(), self.strand.tolist()
+        )
+
+
+@dataclass(slots=True)
+class Hits:
+    """The fields of `Hit`, for many hits."""
+
+    lines: tuple[int, ...]
+    query: HitSpans
+    subject: HitSpans
+    identity: Floats
+    columns: Ints
+    evalue: Floats
+    bits: Floats
+    titles: list[str]
+    subject_lengths: list[int | None]
+
+    def one_by_one(self) -> Iterator[Hit]:
+        spans = self.query.one_by_one(), self.subject.one_by_one()
+        numbers = (own.tolist() for own in (self.identity, self.columns, self.evalue, self.bits))
+        return map(Hit, self.lines, *spans, *numbers, self.titles, self.subject_lengths)
+
+
 @dataclass(slots=True, frozen=True)
 class _Layout:
     """The index of each column."""
@@ -92,26 +131,39 @@ def is_csv(line: str) -> bool:
 
 
 def split(line: str) -> list[str]:
-    return line.split("," if is_csv(line) else "\t")
+    return line.split("\t" if "\t" in line or not is_csv(line) else ",")
 
 
 def parse_hits(lines: Iterable[str], source: str) -> Iterator[Hit]:
     """Comments and empty rows are passed over."""
+    return itertools.chain.from_iterable(own.one_by_one() for own in parse_batches(lines, source))
+
+
+def parse_batches(lines: Iterable[str], source: str) -> Iterator[Hits]:
+    """The same in columns, for tables of millions of rows."""
     rows = _rows(lines, source)
     sample = list(itertools.islice(rows, SAMPLE_ROWS))
     usual = _unnamed_layout([cells for _, cells, layout in sample if not layout])
-    first_hits = (_hit(number, cells, layout or usual) for number, cells, layout in sample)
-    in_fractions = all(hit.identity <= 1 for hit in first_hits if hit)  # as MMseqs2 writes
-    for number, cells, layout in itertools.chain(sample, rows):
-        hit = _hit(number, cells, layout or usual)
-        if hit is None:
-            raise InputError(
-                f"{source}, line {number}: is no BLAST hit; give a tab-separated table that begins "
-                "with the 12 standard columns (-outfmt 6), or has a header with its columns' names"
-            )
-        if in_fractions and hit.identity <= 1:
-            hit.identity *= 100
-        yield hit
+    in_fractions = all(hits.identity.max() <= 1 for hits in _batches(sample, usual, source))
+    for hits in _batches(itertools.chain(sample, rows), usual, source):
+        if in_fractions:  # as MMseqs2 writes
+            hits.identity[hits.identity <= 1] *= 100
+        yield hits
+
+
+def _batches(rows: Iterable[_Cells], usual: _Layout, source: str) -> Iterator[Hits]:
+    for stated, alike in itertools.groupby(rows, key=itemgetter(2)):
+        layout = stated or usual
+        while batch := list(itertools.islice(alike, BATCH_ROWS)):
+            numbers, cells, _ = zip(*batch, strict=True)
+            if not (hits := _hits(numbers, cells, layout)):
+                odd = next(number for number, own, _ in batch if not _hit(own, layout))
+                raise InputError(
+                    f"{source}, line {odd}: is no BLAST hit; give a tab-separated table that "
+                    "begins with the 12 standard columns (-outfmt 6), or has a header with its "
+                    "columns' names"
+                )
+            yield hits
 
 
 def _rows(lines: Iterable[str], source: str) -> Iterator[_Cells]:
@@ -150,7 +202,7 @@ def _unnamed_layout(sample: list[list[str]]) -> _Layout:
     if not sample:
         return standard
     first = sample[0]
-    if not _hit(0, first, standard) and (hit := _hit(0, first, galaxy)):
+    if not _hit(first, standard) and (hit := _hit(first, galaxy)):
         spans = [side.end - side.start for side in (hit.query, hit.subject)]
         if min(spans) / 3 <= hit.columns <= sum(spans):
             return galaxy
@@ -161,31 +213,54 @@ def _unnamed_layout(sample: list[list[str]]) -> _Layout:
     return replace(standard, stitle=prose[-1]) if prose else standard
 
 
-def _hit(number: int, cells: list[str], at: _Layout) -> Hit | None:
+def _hit(cells: list[str], layout: _Layout) -> Hit | None:
+    hits = _hits((0,), [cells], layout)
+    return next(hits.one_by_one()) if hits else None
+
+
+def _hits(lines: tuple[int, ...], rows: Sequence[list[str]], at: _Layout) -> Hits | None:
+    """None if any of the rows is no hit."""
+
+    def integers(column: int) -> Ints:
+        return np.fromiter(map(int, map(itemgetter(column), rows)), np.int64, len(rows))
+
+    def decimals(column: int) -> Floats:
+        return np.fromiter(map(float, map(itemgetter(column), rows)), np.float64, len(rows))
+
     try:
-        query = _span(cells[at.qseqid], int(cells[at.qstart]), int(cells[at.qend]))
-        subject = _span(cells[at.sseqid], int(cells[at.sstart]), int(cells[at.send]))
-        shorter, longer = query.end - query.start, subject.end - subject.start
-        if shorter > longer:
-            shorter, longer = longer, shorter
-        columns = shorter if at.length is None else int(cells[at.length])
-        identity, evalue = float(cells[at.pident]), float(cells[at.evalue])
-        bits = float(cells[at.bitscore])
-    except (ValueError, IndexError):
+        query = _spans([row[at.qseqid] for row in rows], integers(at.qstart), integers(at.qend))
+        subject = _spans([row[at.sseqid] for row in rows], integers(at.sstart), integers(at.send))
+        lengths = query.end - query.start, subject.end - subject.start
+        shorter, longer = np.minimum(*lengths), np.maximum(*lengths)
+        columns = shorter if at.length is None else integers(at.length)
+        identity, evalue, bits = map(decimals, (at.pident, at.evalue, at.bitscore))
+    except (ValueError, IndexError, OverflowError):
         return None
-    if not (columns > 0 and 0 <= identity <= 100 and evalue >= 0 and math.isfinite(bits)):
+    is_hit = (columns > 0) & (identity >= 0) & (identity <= 100) & (evalue >= 0) & np.isfinite(bits)
+    if not is_hit.all():
         return None
-    if columns >= longer > 2 * shorter:  # MMseqs2 counts a translated alignment in bases
-        columns = (columns + 2) // 3
-    title = "" if at.stitle is None else "".join(cells[at.stitle : at.stitle + 1])
-    length = "" if at.slen is None else "".join(cells[at.slen : at.slen + 1])
-    subject_length = int(length[:18]) if length.isdecimal() else None
-    return Hit(number, query, subject, identity, columns, evalue, bits, title, subject_length)
+    in_bases = (columns >= longer) & (longer > 2 * shorter)  # as MMseqs2 counts a translated hit
+    return Hits(
+        lines,
+        query,
+        subject,
+        identity=identity,
+        columns=np.where(in_bases, (columns + 2) // 3, columns),
+        evalue=evalue,
+        bits=bits,
+        titles=_optional(rows, at.stitle),
+        subject_lengths=[int(x[:18]) if x.isdecimal() else None for x in _optional(rows, at.slen)],
+    )
 
 
-def _span(name: str, first: int, last: int) -> HitSpan:
-    if not name or first < 1 or last < 1:
+def _optional(rows: Sequence[list[str]], column: int | None) -> list[str]:
+    if column is None:
+        return [""] * len(rows)
+    return [row[column] if column < len(row) else "" for row in rows]
+
+
+def _spans(names: list[str], first: Ints, last: Ints) -> HitSpans:
+    start, end = np.minimum(first, last) - 1, np.maximum(first, last)
+    if not all(names) or min(first.min(), last.min()) < 1:
         raise ValueError
-    if first <= last:
-        return HitSpan(name, first - 1, last, 1)
-    return HitSpan(name, last - 1, first, -1)
+    return HitSpans(names, start, end, strand=np.where(first <= last, 1, -1))

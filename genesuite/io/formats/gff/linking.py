@@ -43,11 +43,6 @@ class Group:
     def is_gene(self) -> bool:
         return bool(self.heads) and self.heads[0].kind in terms.GENES
 
-    def add(self, member: Row) -> None:
-        self.members.append(member)
-        if member.kind == "CDS":
-            self.cds.append(member)
-
     def rows(self, *kinds: str) -> list[Row]:
         return [row for row in self.members if row.kind in kinds]
 
@@ -76,17 +71,21 @@ class Linker:
         self._gene_beside: dict[str, str] = {}  # Prokka names a transcript's gene only on its CDS
         of_head = self._heads()
         last_head = last_owner = None
-        last_start = 0
+        last_start, last_text, names = 0, "", tuple[str, ...]()
         for row in rows:
             if row.kind in terms.MEMBERS:
-                for owner in self._owners(row, last_head):
-                    owner.add(row)
+                if row.text != last_text or row.parsed:  # GTF repeats it on a transcript's rows
+                    last_text, names = row.text, _owner_names(row)
+                for owner in self._owners(row, names, last_head):
+                    owner.members.append(row)
+                    if row.kind == "CDS":
+                        owner.cds.append(row)
                 if owner is not last_owner and row.part[0] < last_start:
                     self.restarts.append(row.number)
                 last_owner, last_start = owner, row.part[0]
             elif group := of_head.get(row):
                 self.groups.append(group)
-                if group.first.kind in _GENES_AND_TRANSCRIPTS:
+                if row.kind in _GENES_AND_TRANSCRIPTS:
                     last_head = group
 
     def _heads(self) -> dict[Row, Group]:
@@ -95,9 +94,7 @@ class Linker:
         in_parts: dict[tuple[object, ...], Group] = {}
         parents = {name for row in self._rows if row.kind == "match_part" for name in row.parents}
         last = None
-        for row in self._rows:
-            if row.kind in terms.MEMBERS:
-                continue
+        for row in [row for row in self._rows if row.kind not in terms.MEMBERS]:
             keys = _GENE_ID if row.kind in terms.GENES else _TRANSCRIPT_ID
             group = new = Group(row.tag(*keys) or row.bare_name or "", [])
             if group.name not in parents and (key := _key_of_parts(row, group.name)):
@@ -126,16 +123,12 @@ class Linker:
     def _last_base(self) -> int:
         return max(row.part[1] for row in self._rows)
 
-    def _owners(self, row: Row, last_head: Group | None) -> list[Group]:
-        if "Parent" in row.text and (parents := row.values("Parent")):
-            if len(parents) == 1:
-                return [self._owner(parents[0], row)]
-            return [self._owner(name, row) for name in self._transcripts_among(parents, row)]
-        if names := row.values("transcript_id") or row.values("parent"):
+    def _owners(self, row: Row, names: tuple[str, ...], last_head: Group | None) -> list[Group]:
+        if len(names) == 1:
             return [self._owner(names[0], row)]
-        if name := row.bare_name:
-            return [self._owner(name, row)]
-        return [self._unlinked(row, last_head)]
+        if not names:
+            return [self._unlinked(row, last_head)]
+        return [self._owner(name, row) for name in self._transcripts_among(names, row)]
 
     def _unlinked(self, row: Row, last_head: Group | None) -> Group:
         """For a member that names no parent."""
@@ -165,14 +158,19 @@ class Linker:
         return [name for name in transcripts if not name.endswith("-Protein")] or names
 
     def _owner(self, name: str, row: Row) -> Group:
-        if name not in self._by_id and row.kind in ("CDS", terms.SELENOCYSTEINE):
+        named = self._by_id.get(name, ())
+        if len(named) == 1:  # as nearly always
+            head = named[0].heads[0]
+            if head.label == row.label and head.kind not in terms.CONTAINERS:
+                return named[0]
+        if not named and row.kind in ("CDS", terms.SELENOCYSTEINE):
             name = self._parents_of_members.get(name, name)
-        head = self._named(name, row)
-        if head and head.heads[0].kind in terms.CONTAINERS:
+        group = self._named(name, row)
+        if group and group.heads[0].kind in terms.CONTAINERS:
             own = self._unlinked(row, last_head=None)
-            own.parent = own.parent or head
+            own.parent = own.parent or group
             return own
-        return head or self._without_head(name, row)
+        return group or self._without_head(name, row)
 
     @cached_property
     def _parents_of_members(self) -> dict[str, str]:
@@ -244,6 +242,14 @@ class Linker:
                 above, steps = above.parent, steps + 1
             if above:
                 group.parent = None
+
+
+def _owner_names(member: Row) -> tuple[str, ...]:
+    if parents := "Parent" in member.text and member.values("Parent"):
+        return parents
+    if names := member.values("transcript_id") or member.values("parent"):
+        return names[:1]
+    return (name,) if (name := member.bare_name) else ()
 
 
 def parent_name(group: Group) -> str | None:

@@ -1,6 +1,5 @@
 """What other programs state about a gene or a sequence, however they spell it."""
 
-import re
 from typing import NamedTuple
 
 from genesuite.io.formats.gff.linking import Group
@@ -9,7 +8,6 @@ from genesuite.io.formats.locations import overlapping
 
 _NO = "false", "no", "n", "0"
 _BIOTYPES = "biotype", "gene_biotype", "gene_type", "transcript_biotype", "transcript_type"
-_MAY_BE_OPEN = re.compile("partial|_range|_NF|internal")
 # By attribute, the gene's note that it gives. Of two for one note, the later wins.
 _NOTES = {
     "product": "product",
@@ -52,7 +50,7 @@ def is_pseudogene(group: Group) -> bool:
 
 def is_broken(group: Group) -> bool:
     """Liftoff's word for a model that has lost its start, its stop or its frame."""
-    return any("valid_ORF=False" in row.text for row in group.lineage())
+    return "valid_ORF=False" in " ".join([row.text for row in group.lineage()])
 
 
 def oddity(group: Group) -> str | None:
@@ -73,7 +71,8 @@ def oddity(group: Group) -> str | None:
 def open_ends(group: Group) -> OpenEnds:
     """The ends that a CDS lacks. A transcript's ranges are about its UTRs, and do not count."""
     cds = group.cds
-    if not _MAY_BE_OPEN.search("".join([row.text for row in cds + group.heads])):
+    text = "".join([row.text for row in cds + group.heads])
+    if not ("partial" in text or "_range" in text or "_NF" in text or "internal" in text):
         return _WHOLE
     left = any(row.tag("start_range", "is_fmin_partial") for row in cds)
     right = any(row.tag("end_range", "is_fmax_partial") for row in cds)

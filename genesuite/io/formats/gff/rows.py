@@ -4,55 +4,37 @@ gffutils parses annotation. Evidence may have millions of rows, so pysam splits 
 attributes that tie rows together are looked up, and gffutils parses the others on demand.
 """
 
+import itertools
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from sys import intern
 from typing import Any
 
 from genesuite.errors import InputError
 from genesuite.genes.feature import Attributes
 from genesuite.intervals import Part
+from genesuite.io.formats.gff.attributes import in_plain_dicts, look_up, parse
 from genesuite.io.formats.gff.terms import term
 from genesuite.io.formats.rows import is_data, score
 
 EXONERATE_TEXT = "Command line: [", "# --- END OF GFF DUMP"
 NO_PHASE = -1
+OWNED = re.compile("Parent=|transcript_id|gene_id|intron_id")  # in a row that is part of a gene
 
 _COLUMNS = 9
+_BLANK_COLUMNS = "\t".join("." * (_COLUMNS - 1))
+_BATCH = 500  # rows that are parsed together; their cells stay in the processor's cache
 _MOST_DIGITS = 18  # of a position, so that it fits 64 bits
-_FLAGS = {"pseudo", "pseudogene", "partial", "trans_splicing"}  # attributes that need no value
 _SIGNS = {"+": 1, "-": -1}
 _PHASES = {".": NO_PHASE, "0": 0, "1": 1, "2": 2}
-# Nine cells that need no tidying.
+# Nine cells that need no tidying. The group is columns 2 and 3.
 _CLEAN = re.compile(
-    r"\w[^\t ]*+\t[^\t \"]*+\t\w++\t\d{1,18}+\t\d{1,18}+\t[^\t \"]*+\t[-+.]\t[012.]"
-    r"\t\w[^\t]*+(?<! )"
+    r"\w[^\t ]*+\t([^\t \"]*+\t\w++)\t\d{1,18}+\t\d{1,18}+\t[^\t \"]*+\t[-+.]\t[012.]"
+    r"\t\w[^\t]*+(?<! )",
+    re.ASCII,
 )
-_WORD = r"([\w.:|+-]++)"
-_IS_GFF3 = re.compile(r'[; ]*+[^ =;"]++ ?=')
 _IS_ATTRIBUTE = re.compile(r'\w++(?:=| ")')
-_GTF_ATTRIBUTE = re.compile(r'(?:"[^"]*+"|[^; ]| ++(?=[^; ]))++')
-
-# gffutils would guess a dialect from a row's first attribute, slowly and at times wrongly.
-_GFF3 = {
-    "fmt": "gff3",
-    "field separator": ";",
-    "keyval separator": "=",
-    "multival separator": ",",
-    "quoted GFF2 values": False,
-    "repeated keys": False,
-    "leading semicolon": False,
-    "trailing semicolon": False,
-    "semicolon in quotes": False,
-}
-_GTF = _GFF3 | {
-    "fmt": "gtf",
-    "field separator": "\n",  # put in place of the semicolons that are not quoted
-    "keyval separator": " ",
-    "repeated keys": True,  # so a comma is text
-}
 
 
 @dataclass(slots=True, eq=False)
@@ -76,7 +58,7 @@ class Row:
     @property
     def attributes(self) -> Attributes:
         if self.parsed is None:
-            self.parsed = _parse(".\t" * (_COLUMNS - 1), self.text)[1]
+            self.parsed = parse(_BLANK_COLUMNS, self.text)[1]
         return self.parsed
 
     @property
@@ -107,7 +89,7 @@ class Row:
             return self.parsed.get(key, ())
         if key not in self.text:
             return ()
-        found = _look_up(key)(self.text)
+        found = look_up(key)(self.text)
         if not found:
             return ()
         if plain := found[1] or found[2]:
@@ -123,27 +105,33 @@ class Row:
         return None
 
 
-@cache
-def _look_up(key: str) -> Callable[[str], re.Match[str] | None]:
-    """Finds the key as a word. If its value is one plain word, that is group 1 or else 2."""
-    in_gff3 = rf'(?<![^;]{key})={_WORD}(?:;[^"]*+)?$'
-    in_gtf = rf'(?:(?<=^{key})|(?<=; {key})) "{_WORD}"(?:;|$)'
-    return re.compile(rf"{key}(?<!\w{key})\b(?:{in_gff3}|{in_gtf})?").search
-
-
 def parse_rows(
-    lines: Iterable[str], source: str, bulk: bool = False, fasta: list[str] | None = None
+    lines: Iterable[str],
+    source: str,
+    bulk: bool = False,
+    fasta: list[str] | None = None,
+    needless: Container[str] = (),
 ) -> Iterator[Row]:
     """Without the text between exonerate's GFF dumps. Lines of sequences are added to `fasta`.
 
-    Rows may follow sequences, since files get joined.
+    Rows may follow sequences, since files get joined. Parts of genes may be left out if their
+    columns 2 and 3, with the tab between them, are `needless`. The caller may add to those.
     """
-    parse = _bulk_parser() if bulk else _whole_parser()
+    numbered = _row_lines(lines, source, [] if fasta is None else fasta, needless)
+    batches = iter(lambda: dict(itertools.islice(numbered, _BATCH)), {})
+    return itertools.chain.from_iterable(map(_split_rows if bulk else _parsed_rows, batches))
+
+
+def _row_lines(
+    lines: Iterable[str], source: str, fasta: list[str], needless: Container[str]
+) -> Iterator[tuple[int, str]]:
+    """The lines that are rows, with their numbers. Each has nine tidy cells."""
     in_text = in_fasta = False
     for number, line in enumerate(lines, 1):
-        if not in_text and _CLEAN.fullmatch(line):
+        if not in_text and (clean := _CLEAN.fullmatch(line)):
             in_fasta = False
-            yield parse(line, number)
+            if not (clean[1] in needless and OWNED.search(line, line.rindex("\t"))):
+                yield number, line
         elif line.startswith(EXONERATE_TEXT):
             in_text = True
         elif line.startswith("# --- START OF GFF DUMP"):
@@ -152,65 +140,36 @@ def parse_rows(
             continue
         elif line.startswith(">") or (in_fasta and line.count("\t") < _COLUMNS - 2):
             in_fasta = True
-            if fasta is not None:
-                fasta.append(line)
+            fasta.append(line)
         else:
             in_fasta = False
-            yield parse(_tidied(line, number, source), number)
+            yield number, _tidied(line, number, source)
 
 
-def _bulk_parser() -> Callable[[str, int], Row]:
+def _split_rows(lines: dict[int, str]) -> list[Row]:
+    """Rows whose attributes are not parsed yet, from lines by their numbers."""
     import pysam
 
-    parser: Any = pysam.asGFF3()  # its stubs say that it takes text, but it takes bytes
-
-    def parse(line: str, number: int) -> Row:
-        if not line.isascii() or "\0" in line:  # pysam cannot pass on just any byte
-            return _whole_parser()(line, number)
-        return _row(parser(line.encode(), len(line)), None, number)
-
-    return parse
+    text = "\t".join(lines.values())
+    if not text.isascii() or "\0" in text:  # pysam cannot pass on just any byte
+        return _parsed_rows(lines)
+    split: Any = pysam.asTuple()  # its stubs say that it takes text, but it takes bytes
+    cells = list(split(text.encode(), len(text)))
+    return list(map(_row, lines, *(cells[column::_COLUMNS] for column in range(_COLUMNS))))
 
 
-def _whole_parser() -> Callable[[str, int], Row]:
-    last_text, attributes = "", dict[str, tuple[str, ...]]()
-
-    def parse(line: str, number: int) -> Row:
-        nonlocal last_text, attributes
-        columns, _, text = line.rpartition("\t")
-        if text == last_text:  # as on the rows of one transcript in GTF
-            row = _from_line()(columns, _GFF3)
-        else:
-            last_text, (row, attributes) = text, _parse(f"{columns}\t", text)
-        place = row.seqid, row.source, row.featuretype, row.start, row.end
-        return _row((*place, row.score, row.strand, row.frame, text), attributes, number)
-
-    return parse
-
-
-def _parse(columns: str, text: str) -> tuple[Any, dict[str, tuple[str, ...]]]:
-    """gffutils's record of a row, and its attributes without those that have no value."""
-    if _IS_GFF3.match(text):
-        row = _from_line()(columns + text, _GFF3)
-    else:
-        pairs = "\n".join([pair.lstrip() for pair in _GTF_ATTRIBUTE.findall(text)])
-        row = _from_line()(columns + pairs.replace('"', ""), _GTF)
-    return row, {
-        intern(key.strip()): values
-        for key, stated in row.attributes.items()
-        if (values := tuple(filter(None, map(str.strip, stated))) or _flag(key))
-    }
-
-
-def _flag(key: str) -> tuple[str, ...]:
-    return ("true",) if key.strip() in _FLAGS else ()
-
-
-@cache
-def _from_line() -> Any:
-    from gffutils.feature import feature_from_line
-
-    return feature_from_line
+def _parsed_rows(lines: dict[int, str]) -> list[Row]:
+    rows: list[Row] = []
+    with in_plain_dicts():
+        for number, line in lines.items():
+            columns, _, text = line.rpartition("\t")
+            repeats = bool(rows) and text == rows[-1].text  # as the rows of a transcript in GTF do
+            own, attributes = parse(columns, "" if repeats else text)
+            place = own.seqid, own.source, own.featuretype, own.start, own.end
+            row = _row(number, *place, own.score, own.strand, own.frame, text)
+            row.parsed = rows[-1].parsed if repeats else attributes
+            rows.append(row)
+    return rows
 
 
 def _tidied(line: str, number: int, source: str) -> str:
@@ -244,8 +203,18 @@ def _holds_a_second_row(cells: list[str]) -> bool:
     return len(cells) == 2 * _COLUMNS - 1 and cells[11].isdecimal() and cells[12].isdecimal()
 
 
-def _row(columns: Iterable[Any], parsed: Attributes | None, number: int) -> Row:
-    seqid, label, kind, first, last, column_6, strand, phase, text = columns
+def _row(
+    number: int,
+    seqid: str,
+    label: str,
+    kind: str,
+    first: str | int,
+    last: str | int,
+    column_6: str,
+    strand: str,
+    phase: str,
+    text: str,
+) -> Row:
     start, end = int(first) - 1, int(last)
     row = Row(
         number,
@@ -257,7 +226,6 @@ def _row(columns: Iterable[Any], parsed: Attributes | None, number: int) -> Row:
         _SIGNS.get(strand, 0),
         _PHASES.get(phase, NO_PHASE),
         text,
-        parsed,
     )
     if kind == "Exon" and row.bare_name:  # SNAP's
         row.kind = "CDS"

@@ -95,13 +95,10 @@ class Splitter:
         length = -max(chain[0].phase, 0)
         for number, (row, after) in enumerate(itertools.pairwise(chain), 1):
             length += row.part[1] - row.part[0]
-            begins = length % 3 == 0 and self._at(after, 0, 0, 3) in STARTS
+            if length % 3 or self._at(after, 0, 0, 3) not in STARTS or row.part == after.part:
+                continue
             # The stop codon may lie just outside the CDS.
-            if (
-                begins
-                and row.part != after.part
-                and "*" in self.code.translate(self._at(row, 1, -3, 3))
-            ):
+            if "*" in self.code.translate(self._at(row, 1, -3, 3)):
                 cuts.append(number)
         return cuts
 
