@@ -119,7 +119,7 @@ def steps_of(study: Study, region: Region, run: Run) -> tuple[Steps, bool]:
         )
         evidence = replace(evidence, matches=scout.copies_of_families(region.bases))
         name = run.model if run.model != "own" else region.name if own else None
-        bank, heeded = scout.bank([evidence], te.shipped(name) if name else None)
+        bank, heeded = scout.bank([evidence.counts(1)], te.shipped(name) if name else None)
         return Steps.of(bank, evidence), heeded
 
     return study.kept(f"steps_{region.name}_{run.model}_{run.library}", make)

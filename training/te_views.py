@@ -24,8 +24,7 @@ from genesuite.io.annotations import read_annotations
 from genesuite.io.sequences import read_sequences
 from genesuite.methods import te
 from genesuite.methods.te.clues import Clues
-from genesuite.methods.te.domains import Domains, ProteinProfiles
-from genesuite.methods.te.examples import joined
+from genesuite.methods.te.domains import Domains, ProteinProfiles, plain_frames
 from genesuite.methods.te.training import central
 from training import te_profiles
 
@@ -90,7 +89,7 @@ class Study:
             profiles, sequences = self.profiles(clade), [view.bases for view in self.views(clade)]
             parts, before = [], 0
             for batch in batches(sequences, map(len, sequences), 1_000_000):
-                parts.append(profiles.search(*joined(batch)))
+                parts.append(profiles.search(plain_frames(batch, 1)))
                 parts[-1]["query"] += before
                 before += len(batch)
             return np.concatenate(parts)
@@ -100,7 +99,7 @@ class Study:
     def clues(self, clade: str) -> Clues:
         def measure() -> Clues:
             sequences = [view.bases for view in self.views(clade)]
-            return Clues.of(sequences, self.domains(clade), 1)
+            return Clues.of(sequences, plain_frames(sequences, 1), self.domains(clade), 1)
 
         return self.kept(f"clues_{clade}", measure)
 

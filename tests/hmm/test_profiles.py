@@ -6,20 +6,25 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from genesuite.hmm import profiles
+from genesuite.hmm import lanes, profile_seeds
+from genesuite.hmm.jit import kernel
+from genesuite.hmm.lanes import falling_max
+from genesuite.hmm.profile_seeds import Seeding, WordIndex
 from genesuite.hmm.profiles import Profiles, Searcher, Settings
 
 LETTERS = BORDER = 6
 EXHAUSTIVE = Settings(
-    seed="101",
-    classes=np.array([*range(LETTERS), -1]),
-    background=np.array([1 / LETTERS] * LETTERS + [0]),
-    seed_bits=2.0,
-    most_columns=1000,
-    flank_matches=0,
+    seeding=Seeding(
+        pattern="101",
+        classes=np.array([*range(LETTERS), -1]),
+        background=np.array([1 / LETTERS] * LETTERS + [0]),
+        bits=2.0,
+        most_columns=1000,
+        flank_matches=0,
+    ),
     gapless_drop=10.0,
     gapless_bits=10.0,
-    gapped_drop=1000.0,
+    gapped_drop=50.0,
     gap_extension=2,
     least_bits=15.0,
     depth=1,
@@ -36,7 +41,7 @@ def random_profile(rng, length):
 def searcher(parts, groups, settings=EXHAUSTIVE):
     _, scores, costs = (np.concatenate(x) for x in zip(*parts, strict=True))
     lengths = np.array([len(part[0]) for part in parts])
-    return Searcher(Profiles.of(scores, costs, lengths, np.array(groups)), settings)
+    return Searcher(Profiles.of(scores.T, costs, lengths, np.array(groups)), settings)
 
 
 def text_of(*sequences):
@@ -75,13 +80,85 @@ def test_a_copy_with_indels_gets_the_best_local_score(seed):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_the_index_holds_the_words_that_score_enough(seed, monkeypatch):
-    monkeypatch.setattr(profiles, "CHUNK", 7)
+    monkeypatch.setattr(profile_seeds, "CHUNK", 7)
     parts = [random_profile(np.random.default_rng(seed + n), 12) for n in range(2)]
-    own = searcher(parts, [0, 0], replace(EXHAUSTIVE, seed_bits=0.4))
-    (slots, entries, _), scores = own._index, own.profiles.scores.astype(int)
-    for word, (first, last) in enumerate(itertools.product(range(LETTERS), repeat=2)):
-        expected = np.flatnonzero(scores[:-2, first] + scores[2:, last] >= 1)
-        assert list(entries[slots[word] : slots[word + 1]]) == list(expected)
+    scores = searcher(parts, [0, 0]).profiles.scores
+    index, scores = WordIndex.of(scores, replace(EXHAUSTIVE.seeding, bits=0.4)), scores.astype(int)
+    for word, (first, last) in enumerate(itertools.product(range(LETTERS), repeat=2), 1):
+        expected = np.flatnonzero(scores[first, :-2] + scores[last, 2:] >= 1)
+        assert list(index.entries[index.slots[word] : index.slots[word + 1]]) == list(expected)
+
+
+@pytest.mark.parametrize(("seed", "matches", "apart"), [(0, 0, 0), (1, 3, 0), (2, 5, 20)])
+def test_the_seeds_are_the_indexed_words_whose_flanks_match(seed, matches, apart, monkeypatch):
+    monkeypatch.setattr(profile_seeds, "CHUNK", 50)
+    rng = np.random.default_rng(seed)
+    scores = searcher([random_profile(rng, 150)], [0]).profiles.scores
+    text, best = text_of(rng.integers(LETTERS, size=200)), scores[:LETTERS].argmax(axis=0)
+    index = WordIndex.of(scores, replace(EXHAUSTIVE.seeding, flank_matches=matches))
+    found = [pair for chunk in index.seeds(text, apart) for pair in zip(*chunk, strict=True)]
+    flanks = [*range(-8, 0), *range(3, 11)]
+    expected = [
+        (column, t)
+        for column, t in itertools.product(range(scores.shape[1] - 2), range(len(text) - 2))
+        if int(scores[text[t], column]) + int(scores[text[t + 2], column + 2]) >= 6
+        and abs(column - t) >= apart
+        and sum(0 <= t + k < len(text) and text[t + k] == best[column + k] for k in flanks)
+        >= matches
+    ]
+    assert expected
+    assert sorted(found) == expected
+
+
+@pytest.mark.parametrize("gap", [-25, -3, 3, 25])
+@pytest.mark.parametrize("flanks", [(150, 90), (90, 150)])
+def test_the_band_follows_long_gaps_in_both_directions(gap, flanks):
+    """Three gaps lead further from the first diagonal than the band is wide."""
+    rng, sizes = np.random.default_rng(0), [flanks[0], 90, 90, flanks[1]]
+    consensus, scores, costs = random_profile(rng, sum(sizes) + 3 * max(-gap, 0))
+    firsts = np.cumsum([0, *sizes[:-1]]) + np.arange(4) * max(-gap, 0)
+    parts = [consensus[first : first + size] for first, size in zip(firsts, sizes, strict=True)]
+    inserted = [rng.integers(LETTERS, size=max(gap, 0)) for _ in range(3)]
+    letters = np.concatenate([parts[0], *itertools.chain(*zip(inserted, parts[1:], strict=True))])
+    found = searcher([(consensus, scores, costs)], [0]).search(text_of(letters))
+    whole = 1, len(letters) + 1, 0, len(consensus)
+    assert found[["start", "end", "first", "last"]].tolist() == [whole]
+
+
+@kernel("void(u1[::1], u1[::1], i8, i8[:, ::1])")
+def _summarise_lanes(first, second, slope, out):
+    """The highest value of each operation's result, and where that first lies."""
+    one, other = lanes.load(first, 3), lanes.load(second, 0)
+    results = (
+        lanes.minus(one, other),
+        lanes.lowered(one, other),
+        lanes.larger(lanes.backwards(one), other),
+        lanes.moved(one, 5),
+        lanes.moved(one, -20),
+        lanes.lowered(falling_max(one, slope), other),
+    )
+    for n, own in enumerate(results):
+        out[n, 0] = lanes.highest(own)
+        out[n, 1] = lanes.first_equal(own, lanes.filled(out[n, 0]))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_lanes_do_what_numpy_does(seed):
+    rng, width, slope = np.random.default_rng(seed), lanes.WIDTH, seed % 8
+    first, second = rng.integers(256, size=(2, width + 3), dtype=np.uint8)
+    one, other = first[3:].astype(int), second[:width].astype(int)
+    ramp = slope * np.arange(width)
+    expected = [
+        (one - other) % 256,
+        (one - other).clip(0),
+        np.maximum(one[::-1], other),
+        np.pad(one, (5, 0))[:width],
+        np.pad(one, (0, 20))[20:],
+        (np.maximum.accumulate(one + ramp) - ramp - other).clip(0),
+    ]
+    found = np.zeros((len(expected), 2), dtype=np.int64)
+    _summarise_lanes(first, second, slope, found)
+    assert found.tolist() == [[own.max(), own.argmax()] for own in expected]
 
 
 def test_no_alignment_crosses_a_border_or_joins_two_profiles():
@@ -96,7 +173,7 @@ def test_no_alignment_crosses_a_border_or_joins_two_profiles():
     ("groups", "depth", "count"), [("000", 1, 1), ("000", 2, 2), ("012", 1, 3)]
 )
 def test_profiles_compete_within_their_group(groups, depth, count, monkeypatch):
-    monkeypatch.setattr(profiles, "CHUNK", 1)
+    monkeypatch.setattr(profile_seeds, "CHUNK", 1)
     own = random_profile(np.random.default_rng(0), 50)
     each = searcher([own] * 3, list(map(int, groups)), replace(EXHAUSTIVE, depth=depth))
     assert len(each.search(text_of(own[0]))) == count
@@ -108,10 +185,12 @@ def test_a_match_of_composition_alone_scores_nothing():
     assert len(own.search(text_of([0] * 50))) == 0
 
 
-@pytest.mark.parametrize(("matches", "count"), [(8, 1), (9, 0)])
-def test_a_seed_needs_matching_flanks(matches, count):
+@pytest.mark.parametrize(("matches", "found"), [(8, True), (9, False)])
+def test_a_seed_needs_matching_flanks(matches, found):
     own = random_profile(np.random.default_rng(0), 60)
     letters = (own[0] + 1) % LETTERS
     letters[20:31] = own[0][20:31]  # the word, and eight letters beside it
-    settings = replace(EXHAUSTIVE, flank_matches=matches, least_bits=12.0)
-    assert len(searcher([own], [0], settings).search(text_of(letters))) == count
+    settings = replace(
+        EXHAUSTIVE, seeding=replace(EXHAUSTIVE.seeding, flank_matches=matches), least_bits=12.0
+    )
+    assert (len(searcher([own], [0], settings).search(text_of(letters))) > 0) == found

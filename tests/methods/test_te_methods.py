@@ -144,7 +144,9 @@ def test_a_mirrored_hmm_reads_the_other_strand():
 
 
 def test_expected_dinucleotides_are_those_of_the_genes(model):
-    seen = sum(words.count_words(g.spliced(), np.arange(len(g.spliced())) % 3, 3, 2) for g in GENES)
+    seen = np.zeros((3, 16))
+    for gene in GENES:
+        words.add_words(seen, gene.spliced(), np.arange(len(gene.spliced())) % 3)
     expected = dinucleotides.expected(model)
     assert expected[0, :3] == pytest.approx(seen / seen.sum(axis=1, keepdims=True), abs=0.005)
     assert expected.sum(axis=2) == pytest.approx(1)

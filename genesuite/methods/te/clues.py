@@ -6,10 +6,9 @@ from typing import Self
 import numpy as np
 
 from genesuite.arrays import Bases, Bools, Floats, Ints
-from genesuite.genes.sequence import N
 from genesuite.intervals import Cover
 from genesuite.methods.te import ends, structure
-from genesuite.methods.te.domains import Domains, without_simple_repeats
+from genesuite.methods.te.domains import Domains
 from genesuite.methods.te.examples import joined
 from genesuite.methods.te.features import Shape
 from genesuite.methods.te.network import Inputs
@@ -47,19 +46,20 @@ class Clues:
     covered: Floats  # [sequence, order]: the share that sure alignments cover
 
     @classmethod
-    def of(cls, sequences: list[Bases], domains: Domains, table: int) -> Self:
+    def of(cls, sequences: list[Bases], frames: Frames, domains: Domains, table: int) -> Self:
+        """From the sequences, their `plain_frames` and the domains in those."""
         bases, cuts = joined(sequences)
         sizes, stops = np.maximum(np.diff(cuts), 1), stop_words(table)
         shape = Shape(*structure.measure(bases, cuts, stops))
-        plain, gc = without_simple_repeats(bases, cuts), _gc(shape)
-        simple = np.diff(np.append(0, ((plain == N) & (bases != N)).cumsum())[cuts]) / sizes
+        plain, gc = frames.bases, _gc(shape)
+        simple = np.diff(np.flatnonzero(plain != bases).searchsorted(cuts)) / sizes
         read = ends.read_ends(sequences)
         sure, covered = domains[domains["bits"] >= SURE_BITS], []
         for order in range(len(ALL_ORDERS)):
             own = sure[ORDER_OF_LEAF[sure["leaf"]] == order]
             cover = Cover(cuts[own["query"]] + own["start"], cuts[own["query"]] + own["end"])
             covered.append(cover(cuts[:-1], cuts[1:]) / sizes)
-        frames, strand = _open_frames(Frames.of(plain, cuts, table), gc)
+        openness, strand = _open_frames(frames, gc)
         sure = sure[sure["bits"].argsort(kind="stable")]
         strand[sure["query"]] = sure["strand"]
         return cls(
@@ -67,7 +67,7 @@ class Clues:
             gc=gc,
             strand=strand,
             simple=simple,
-            frames=np.column_stack([frames, _rhythm(plain, cuts)]),
+            frames=np.column_stack([openness, _rhythm(plain, cuts)]),
             termini=ends.termini(read),
             signals=ends.signals(read),
             bits=_best_bits(domains, sizes),

@@ -18,6 +18,7 @@ from genesuite.methods.te.taxonomy import (
     CLASS1,
     CLASS2,
     CLASS_OF_KIND,
+    CLASSES,
     FIRST_ORDER,
     GENE,
     INTERGENIC,
@@ -45,7 +46,7 @@ DUPLICATE_REACH = 100  # steps on either side
 DUPLICATE_SHARE = 0.4  # of the words
 
 # The default's states: a model of the bank on each strand, and last the intergenic one.
-_MODELS = np.repeat([models.HOST, models.LTR, models.NON_LTR, models.DNA, models.RC], 2)
+_MODELS = np.array([models.HOST, models.LTR, models.NON_LTR, models.DNA, models.RC])
 _LABELS = np.append(np.repeat([GENE, CLASS1, CLASS1, CLASS2, CLASS2], 2), INTERGENIC)
 _IS_TE = np.isin(_LABELS, TRANSPOSON_CLASSES)
 _ENDS = np.where(_LABELS == INTERGENIC, 1, np.where(_IS_TE, 0.1, 0.3))  # decides tiny contigs
@@ -75,9 +76,9 @@ class Steps:
     def of(cls, bank: Bank, evidence: Evidence) -> Self:
         bases, found, echoes = evidence.bases, evidence.domains, evidence.echoes
         edges, bits, bridged = _hit_tracks(len(bases), evidence.matches)
-        scores = bank.log_odds(bases, edges, apart=False)
-        by_state = scores[:, np.arange(len(_MODELS)) % 2, _MODELS]
-        log_odds = np.column_stack([by_state, scores[..., models.HOST_PLAIN].mean(axis=1)])
+        scores = bank.only(np.append(_MODELS, models.HOST_PLAIN)).log_odds(bases, edges, False)
+        by_state = scores[..., :-1].transpose(0, 2, 1).reshape(len(scores), -1)
+        log_odds = np.column_stack([by_state, scores[..., -1].mean(axis=1)])
         starts, ends, sizes = edges[:-1], edges[1:], np.diff(edges)
         shares = _scattered(evidence.copies, edges) / sizes
         # Gene families recur too, but there the host's model leads.
@@ -93,17 +94,13 @@ class Steps:
             unknown=np.logical_and.reduceat(bases == N, starts),
             bits=bits,
             bridged=bridged,
-            domains=_highest(edges, found["start"], found["end"], classes, found["bits"]),
+            domains=_by_class(edges, found["start"], found["end"], found["bits"], classes),
             echoes=evidence.echo_depth.at(starts),
-            echo_bits=_highest(
-                edges, echoes["start"], echoes["end"], echoes["leaf"], echoes["bits"]
-            )[:, 0],
+            echo_bits=_highest(edges, echoes["start"], echoes["end"], echoes["bits"]),
             anchored=Cover(*evidence.anchors)(starts, ends) > 0,
             copied=Cover(*evidence.repeats)(starts, ends) / sizes,
             rhythm=rhythm(np.where(evidence.blank, N, bases).astype(np.uint8), edges, apart=False),
-            framed=_highest(edges, left, right, 0 * left, (right - left) / evidence.shortest_frame)[
-                :, 0
-            ],
+            framed=_highest(edges, left, right, (right - left) / evidence.shortest_frame),
         )
 
     def posteriors(self) -> Floats:
@@ -114,9 +111,8 @@ class Steps:
         support += BRIDGE * self.bridged * unmatched[:, None]
         extra = np.column_stack([support * sizes[:, None], BLANK * self.blank])
         extra[:, GENE] -= GENE_COST * sizes
-        extra[:, CLASS1 : CLASS2 + 1] += ((REPEAT * self.repeated - BIAS * sizes) * unmatched)[
-            :, None
-        ]
+        recurring = (REPEAT * self.repeated - BIAS * sizes) * unmatched
+        extra[:, TRANSPOSON_CLASSES] += recurring[:, None]
         by_state = switching.posteriors(scores + extra[:, _LABELS], SWITCH / _SIDES, _ENDS)
         by_label: Floats = by_state @ np.eye(len(SEGMENT_LABELS))[_LABELS]
         return by_label
@@ -136,21 +132,23 @@ def _hit_tracks(size: int, matches: Matches) -> tuple[Ints, Floats, Floats]:
     edges = np.unique(np.concatenate([edges, matches["start"], matches["end"]]))
 
     starts, ends, labels = bridges(matches)
-    bridged = _highest(edges, starts, ends, labels, np.ones(len(labels)))
-    labels = matches["label"].astype(np.int64)
-    bits = _highest(edges, matches["start"], matches["end"], labels, matches["bits"].copy())
+    bridged = _by_class(edges, starts, ends, np.ones(len(labels)), labels)
+    bits = _by_class(edges, matches["start"], matches["end"], matches["bits"], matches["label"])
     needed = np.diff(bits, axis=0, prepend=0).any(axis=1) | (edges[:-1] % STEP == 0)
     return np.append(edges[:-1][needed], size), bits[needed], bridged[needed]
 
 
-def _highest(edges: Ints, starts: Ints, ends: Ints, labels: Ints, values: Floats) -> Floats:
-    """[step, class]: the highest value of the intervals in which the step begins."""
-    tracks = np.zeros((len(LABELS), len(edges) - 1))
-    first, last = edges.searchsorted(starts), edges.searchsorted(ends)
-    for label, track in enumerate(tracks):
-        own = labels == label
-        raise_to(track, first[own], last[own], values[own])
-    return tracks.T
+def _highest(edges: Ints, starts: Ints, ends: Ints, values: Floats) -> Floats:
+    """For each step, the highest value of the intervals in which it begins."""
+    track = np.zeros(len(edges) - 1)
+    raise_to(track, edges.searchsorted(starts), edges.searchsorted(ends), values)
+    return track
+
+
+def _by_class(edges: Ints, starts: Ints, ends: Ints, values: Floats, labels: Ints) -> Floats:
+    """[step, class]: the same among the intervals of each class."""
+    members = (labels == label for label in CLASSES)
+    return np.array([_highest(edges, starts[x], ends[x], values[x]) for x in members]).T
 
 
 def _strongest(bits: Floats) -> Floats:

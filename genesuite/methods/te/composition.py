@@ -8,10 +8,10 @@ import numpy as np
 
 from genesuite.arrays import Bases, Floats, Ints
 from genesuite.genes.genetic_code import GeneticCode
-from genesuite.genes.sequence import A, G, N, Sequence, T, other_strand
+from genesuite.genes.sequence import A, G, N, T, other_strand
 from genesuite.intervals import Part, columns
 from genesuite.methods.te import scan
-from genesuite.methods.te.examples import SHORTEST, Example, joined, letters_of
+from genesuite.methods.te.examples import SHORTEST, Example, joined
 from genesuite.methods.te.scan import INTRON, N_ROWS, OUTSIDE, Bank, Moves
 from genesuite.methods.te.taxonomy import (
     ALL_ORDERS,
@@ -23,14 +23,14 @@ from genesuite.methods.te.taxonomy import (
     TRANSPOSON_CLASSES,
 )
 from genesuite.methods.te.words import (
+    add_words,
     codon_positions,
-    count_words,
     interpolated,
     mirror,
+    stop_words,
     words,
 )
 from genesuite.signals.splicing import SiteProfile
-from genesuite.signals.strand import Strand
 
 WORD = 6  # chains of order 5
 STRENGTH = 80  # counts at which a context is trusted as much as the next shorter one
@@ -85,11 +85,10 @@ class Counts:
                 bases, states = example.bases, _gene_states(example)
             else:
                 bases, states = _transposon_states(example.bases, code)
-            words[_chain_set(example)] += count_words(bases, states, N_ROWS, WORD)
+            add_words(words[_chain_set(example)], bases, states)
         splicing = _count_splice_sites(examples)
-        if (
-            words[0].any() and not words[0, INTRON].any()
-        ):  # other non-coding DNA, from GT to AG, stands in for them
+        if words[0].any() and not words[0, INTRON].any():
+            # Other non-coding DNA, from GT to AG, stands in for introns.
             words[0, INTRON] = words[0, OUTSIDE]
             splicing[INTRON_ENDS, [G, T, A, G]] = ASSUMED_INTRONS
         return cls(words, splicing)
@@ -174,12 +173,18 @@ def _count_splice_sites(examples: list[Example]) -> Floats:
 
 
 def known_orfs(bases: Bases, code: GeneticCode, shortest: int) -> list[Part]:
-    """The ORFs of this strand, longest first. An unknown base ends one, as a stop codon does."""
-    strand = Strand(Sequence("", letters_of(bases)), 1, code)
-    strand.is_stop[:-2] |= words(bases, 3)[2:] == 4**3
-    orfs = strand.orfs(shortest)
-    parts = zip(orfs.begin.tolist(), orfs.end.tolist(), strict=True)
-    return sorted(parts, key=lambda part: (part[0] - part[1], part[0] % 3))
+    """The ORFs of this strand, longest first. An unknown base ends one, as a stop codon does.
+
+    Each holds its last codon. Of equally long ones, that in the lowest frame comes first.
+    """
+    ends_frame = np.append(stop_words(code.table), True).take(words(bases, 3)[2:])
+    parts: list[Part] = []
+    for frame in range(3):
+        own = ends_frame[frame::3]
+        edges = frame + 3 * np.concatenate([[0], np.flatnonzero(own) + 1, [len(own)]])
+        long = np.flatnonzero(edges[1:] - edges[:-1] >= shortest)
+        parts += zip(edges[long].tolist(), edges[long + 1].tolist(), strict=True)
+    return sorted(parts, key=lambda part: part[0] - part[1])
 
 
 def as_gene(name: str, bases: Bases, code: GeneticCode) -> Example:
@@ -196,6 +201,6 @@ def _transposon_states(bases: Bases, code: GeneticCode) -> tuple[Bases, Ints]:
     states = np.full(len(bases), OUTSIDE)
     for start, end in frames:
         free = states[start:end] == OUTSIDE
-        if end - start >= ORF and free.mean() > 0.5:
+        if end - start >= ORF and 2 * np.count_nonzero(free) > len(free):
             states[start:end][free] = (np.arange(end - start) % 3)[free]
     return bases, states

@@ -115,10 +115,11 @@ def with_own_composition(
         return Example("", CLASS_OF_KIND[best[n]], sequences[n], order)
 
     bank = models.Counts.of([example(n) for n in teachers], code).bank()
+    bank = bank.only(_MODEL_OF_KIND[learnt])
 
     def log_odds(batch: list[int]) -> Floats:
         found = bank.log_odds(*joined([sequences[n] for n in batch]), apart=True)
-        result: Floats = np.logaddexp(found[:, 0], found[:, 1])[:, _MODEL_OF_KIND[learnt]]
+        result: Floats = np.logaddexp(found[:, 0], found[:, 1])
         return result
 
     scores = np.concatenate(list(mapper(log_odds, in_batches(pupils, sequences))))

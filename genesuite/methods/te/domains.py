@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 
 from genesuite.arrays import Bases, Ints
 from genesuite.genes.sequence import N
+from genesuite.hmm.profile_seeds import Seeding
 from genesuite.hmm.profiles import Profiles, Searcher, Settings
 from genesuite.intervals import spread
-from genesuite.methods.te.peptides import AMINO_ACIDS, BACKGROUND, BORDER, Frames
+from genesuite.methods.te.examples import joined
+from genesuite.methods.te.peptides import AMINO_ACIDS, ANY, BACKGROUND, BORDER, STOP, Frames
 from genesuite.methods.te.taxonomy import LEAVES
 from genesuite.signals.repeats import SimpleRepeats
 
@@ -21,14 +23,16 @@ FILE = Path(__file__).with_name("profiles.npz")
 ALIKE = "KR", "ED", "NQ", "C", "G", "H", "ILVM", "FY", "W", "P", "ST", "A"  # count as one in a seed
 ANY_SCORE, STOP_SCORE = -3, -12  # third bits; old copies hold stops
 SETTINGS = Settings(
-    seed="11101101",
-    classes=np.array(
-        [next(n for n, own in enumerate(ALIKE) if x in own) for x in AMINO_ACIDS] + [-1] * 3
+    seeding=Seeding(
+        pattern="11101101",
+        classes=np.array(
+            [next(n for n, own in enumerate(ALIKE) if x in own) for x in AMINO_ACIDS] + [-1] * 3
+        ),
+        background=np.pad(BACKGROUND, (0, BORDER + 1 - len(BACKGROUND))),
+        bits=13.0,
+        most_columns=10_000,
+        flank_matches=4,
     ),
-    background=np.pad(BACKGROUND, (0, BORDER + 1 - len(BACKGROUND))),
-    seed_bits=13.0,
-    most_columns=10_000,
-    flank_matches=4,
     gapless_drop=7.0,
     gapless_bits=19.0,
     gapped_drop=18.0,
@@ -53,6 +57,12 @@ def without_simple_repeats(bases: Bases, cuts: Ints) -> Bases:
     return np.delete(parted, cuts[1:-1] + np.arange(len(cuts) - 2))
 
 
+def plain_frames(sequences: list[Bases], table: int) -> Frames:
+    """Their six frames, without simple repeats."""
+    bases, cuts = joined(sequences)
+    return Frames.of(without_simple_repeats(bases, cuts), cuts, table)
+
+
 @dataclass(frozen=True, eq=False)
 class ProteinProfiles:
     profiles: Profiles  # their groups are the numbers of their LEAVES
@@ -60,8 +70,8 @@ class ProteinProfiles:
     @classmethod
     def of(cls, stored: Mapping[str, NDArray[Any]]) -> Self:
         """From scores [amino acid, column], gap_costs, and each profile's length and label."""
-        scores = np.empty((stored["gap_costs"].size, BORDER), dtype=np.int8)
-        scores[:, :-2], scores[:, -2:] = stored["scores"].T, (ANY_SCORE, STOP_SCORE)
+        scores = np.empty((BORDER, stored["gap_costs"].size), dtype=np.int8)
+        scores[:ANY], scores[ANY], scores[STOP] = stored["scores"], ANY_SCORE, STOP_SCORE
         leaves = np.array([LEAVES.index(label) for label in stored["labels"].tolist()])
         return cls(Profiles.of(scores, stored["gap_costs"], stored["lengths"], leaves))
 
@@ -69,9 +79,8 @@ class ProteinProfiles:
     def searcher(self) -> Searcher:
         return Searcher(self.profiles, SETTINGS).prepared()
 
-    def search(self, bases: Bases, cuts: Ints, table: int = 1) -> Domains:
-        """In all six frames of the sequences between the cuts."""
-        frames = Frames.of(without_simple_repeats(bases, cuts), cuts, table)
+    def search(self, frames: Frames) -> Domains:
+        """In `plain_frames`, since simple repeats would match many profiles."""
         found = self.searcher.search(frames.residues)
         domains = np.empty(len(found), DOMAIN)
         places = frames.places(found["start"], found["end"])

@@ -13,11 +13,11 @@ from genesuite.intervals import Track, merged, raise_to, runs, summed, window_su
 from genesuite.methods.te import repeats
 from genesuite.methods.te.composition import STRENGTH, WORD, Counts
 from genesuite.methods.te.default import Model
-from genesuite.methods.te.domains import Domains, ProteinProfiles, without_simple_repeats
+from genesuite.methods.te.domains import Domains, ProteinProfiles, plain_frames
 from genesuite.methods.te.examples import Example, labels_of
 from genesuite.methods.te.homology import MATCH, NO_MATCHES, Matches
 from genesuite.methods.te.library_search import LibrarySearch, own_copies
-from genesuite.methods.te.peptides import Frames, coding_frames, shortest_unlikely
+from genesuite.methods.te.peptides import coding_frames, shortest_unlikely
 from genesuite.methods.te.scan import INTRON, OUTSIDE, Bank
 from genesuite.methods.te.taxonomy import (
     ALL_ORDERS,
@@ -80,7 +80,7 @@ class Evidence:
         known = np.zeros(size)
         for own in self.domains, self.matches[self.matches["label"] != GENE]:
             raise_to(known, own["start"] - CLEARANCE, own["end"] + CLEARANCE, np.ones(len(own)))
-        echoes = self.echo_depth.at(np.arange(size))
+        echoes = np.repeat(self.echo_depth.values, np.diff(self.echo_depth.edges))
         taken = (known > 0) | self.blank
         frames, *parts = coding_frames(self.bases, np.array([0, size]), table)
         for _, start, end, strand in np.column_stack(frames.places(*parts)).tolist():
@@ -122,15 +122,12 @@ class Scout:
         return cls(profiles, families, library, table)
 
     def evidence(self, bases: Bases, matches: Matches) -> Evidence:
-        cuts = np.array([0, len(bases)])
-        domains, plain = (
-            self.profiles.search(bases, cuts, self.table),
-            without_simple_repeats(bases, cuts),
-        )
+        frames = plain_frames([bases], self.table)
+        domains, plain = self.profiles.search(frames), frames.bases
         copies, tandem = repeats.recurrence(plain)
         strong = window_sums((bases == C) | (bases == G), repeats.WORD // 2)
         copies[(strong < FEWEST_OF_PAIR) | (strong > repeats.WORD - FEWEST_OF_PAIR)] = 0
-        frames = Frames.of(plain, cuts, self.table)
+        _, *long_frames = frames.places(*frames.open_frames(shortest_unlikely(bases)))
         return Evidence(
             bases=bases,
             matches=np.concatenate([matches, self.copies_of_families(bases)]),
@@ -138,9 +135,7 @@ class Scout:
             echoes=own_copies(plain, repeats.NEAR, ECHOES),
             copies=copies,
             blank=(tandem > 0) | (plain == N),
-            frames=np.column_stack(
-                frames.places(*frames.open_frames(shortest_unlikely(bases)))[1:]
-            ),
+            frames=np.column_stack(long_frames),
         )
 
     def copies_of_families(self, bases: Bases) -> Matches:
@@ -148,12 +143,11 @@ class Scout:
             return NO_MATCHES
         return _as_matches(self.library.search(bases, np.array([0, len(bases)])))
 
-    def bank(self, windows: list[Evidence], model: Model | None) -> tuple[Bank, bool]:
-        """The HMMs of the genome's own counts and the model's, and whether the model fits it.
+    def bank(self, counts: list[Counts], model: Model | None) -> tuple[Bank, bool]:
+        """The HMMs of the counts of a genome's windows and a model's, and whether that fits them.
 
         Without such a model, the families' counts are added.
         """
-        counts = [own.counts(self.table) for own in windows]
         own = reduce(Counts.combined, counts, Counts.of([], genetic_code(self.table)))
         if model and _fits(model.counts, own):
             return own.combined(model.counts).bank(), True

@@ -7,6 +7,7 @@ import numpy as np
 
 from genesuite.arrays import Bases, Ints
 from genesuite.genes.sequence import N, other_strand
+from genesuite.hmm.profile_seeds import Seeding
 from genesuite.hmm.profiles import Profiles, Searcher, Settings
 from genesuite.intervals import Cover
 from genesuite.methods.te.domains import DOMAIN, Domains, without_simple_repeats
@@ -20,12 +21,14 @@ BAND = 500  # diagonals that count as one
 DUPLICATION = 15_000  # aligned bases in such a band; few transposons are so long
 BORDER = N + 1
 SETTINGS = Settings(
-    seed="111010010100110111",  # PatternHunter's
-    classes=np.array([0, 1, 2, 3, -1, -1]),
-    background=np.array([0.25] * 4 + [0.0] * 2),
-    seed_bits=11 * MATCH / 3,  # all its bases must match
-    most_columns=24,
-    flank_matches=8,
+    seeding=Seeding(
+        pattern="111010010100110111",  # PatternHunter's
+        classes=np.array([0, 1, 2, 3, -1, -1]),
+        background=np.array([0.25] * 4 + [0.0] * 2),
+        bits=11 * MATCH / 3,  # all its bases must match
+        most_columns=24,
+        flank_matches=8,
+    ),
     gapless_drop=12.0,
     gapless_bits=25.0,
     gapped_drop=35.0,
@@ -46,7 +49,7 @@ class LibrarySearch:
         table = np.where(np.eye(BORDER), MATCH, MISMATCH).astype(np.int8)
         table[N] = table[:, N] = UNKNOWN
         costs = np.full(len(bases), GAP_COST, dtype=np.uint8)
-        scores = table[without_simple_repeats(bases, cuts)]
+        scores = table.take(without_simple_repeats(bases, cuts), axis=1)
         return cls(
             Searcher(
                 Profiles.of(scores, costs, np.diff(cuts), groups), replace(SETTINGS, depth=depth)

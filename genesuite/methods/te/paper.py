@@ -14,7 +14,7 @@ from genesuite.methods.te.chains import ChainHmm
 from genesuite.methods.te.examples import Example, known_bases
 from genesuite.methods.te.logistic import softmax
 from genesuite.methods.te.taxonomy import ALL_ORDERS, CLASS1, GENE, LABELS
-from genesuite.methods.te.words import codon_positions, conditional, count_words, cycle_frequencies
+from genesuite.methods.te.words import add_words, codon_positions, conditional, cycle_frequencies
 
 E1, E2, E3, I, T = range(5)  # noqa: E741 (the paper's names). In a gene, 3 to 5 are introns.
 THICK = 0.995  # a thick arrow of Figure 2; a state's thin arrows share the rest
@@ -102,7 +102,7 @@ def _count_genes(genes: list[Example], word: int) -> ChainHmm:
     emitted, moved = np.ones((GENE_STATES, 4**word)), (structure("c") > 0).astype(float)
     for gene in genes:
         states = _gene_states(gene)
-        emitted += count_words(gene.bases, states, GENE_STATES, word)
+        add_words(emitted, gene.bases, states)
         pairs = GENE_STATES * states[:-1] + states[1:]
         moved += np.bincount(pairs, minlength=moved.size).reshape(moved.shape)
     moved *= structure("c") > 0

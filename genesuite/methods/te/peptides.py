@@ -1,15 +1,16 @@
 """The six reading frames of sequences as amino acids, laid end to end for a search."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Self
 
 import numpy as np
 
-from genesuite.arrays import Bases, Floats, Ints
+from genesuite.arrays import Bases, Bools, Floats, Ints
 from genesuite.genes.genetic_code import genetic_code
 from genesuite.genes.sequence import C, G, N
 from genesuite.hmm.jit import kernel
+from genesuite.intervals import spread
 
 AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
 LETTERS = AMINO_ACIDS + "X*"
@@ -40,7 +41,8 @@ def stop_chance(gc: Floats) -> Floats:
 
 def shortest_unlikely(bases: Bases) -> int:
     """The residues of an open frame that random bases of this GC share would seldom give."""
-    gc = np.isin(bases, (C, G)).sum() / max(np.count_nonzero(bases != N), 1)
+    strong, known = (int(np.count_nonzero(x)) for x in ((bases == C) | (bases == G), bases != N))
+    gc = np.array(strong / max(known, 1))
     return max(SHORTEST_FRAME, int(FRAME_SURPRISE / max(float(stop_chance(gc)), LEAST_STOP_CHANCE)))
 
 
@@ -53,6 +55,7 @@ def _codon_table(table: int) -> Bases:
 
 @dataclass(frozen=True, eq=False)
 class Frames:
+    bases: Bases  # of all sequences, end to end
     residues: Bases  # with a BORDER before each frame and after the last
     starts: Ints  # of each frame's residues, and one more after the last border
     sizes: Ints  # of the sequences, in bases
@@ -67,7 +70,14 @@ class Frames:
         translate(
             np.require(bases, requirements=("C", "W")), cuts, _codon_table(table), starts, residues
         )
-        return cls(residues, starts, sizes)
+        return cls(bases, residues, starts, sizes)
+
+    def hiding(self, hidden: Bools) -> Self:
+        """With borders in place of the residues of those sequences."""
+        residues, firsts = self.residues.copy(), self.starts[::FRAMES]
+        for sequence in np.flatnonzero(hidden):
+            residues[firsts[sequence] : firsts[sequence + 1]] = BORDER
+        return replace(self, residues=residues)
 
     def places(self, first: Ints, end: Ints) -> tuple[Ints, Ints, Ints, Ints]:
         """The sequence, start, end and strand (1 or -1) of stretches of residues."""
@@ -98,8 +108,8 @@ def coding_frames(
     odds = np.zeros(BORDER + 1)
     odds[:ANY] = np.log(BACKGROUND / np.bincount(_codon_table(table), codons)[:ANY])
     first, end = frames.open_frames(shortest_unlikely(bases))
-    totals = odds[frames.residues].cumsum()
-    scores = totals[end - 1] - totals[first - 1]
+    owners, places = spread(first, end)
+    scores = np.bincount(owners, odds[frames.residues[places]], len(first))
     best = (-scores).argsort(kind="stable")[: np.count_nonzero(scores >= least)]
     return frames, first[best], end[best]
 

@@ -44,6 +44,11 @@ class Bank:
     moves: Floats  # [field of Moves, model]
     splicing: Floats  # [place, base]: odds in the donor window, then in the acceptor window
 
+    def only(self, models: Ints) -> "Bank":
+        """Those models, in that order."""
+        emissions, moves = (x.take(models, axis=-1) for x in (self.emissions, self.moves))
+        return Bank(emissions, moves, self.splicing)
+
     def log_odds(self, bases: Bases, cuts: Ints, apart: bool) -> Floats:
         """[piece, strand, model] for the pieces between cuts, which span all the bases.
 

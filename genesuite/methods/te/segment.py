@@ -14,9 +14,10 @@ from genesuite.intervals import Cover, Track, batches
 from genesuite.methods.mapping import Mapper
 from genesuite.methods.te.chains import ChainHmm
 from genesuite.methods.te.composite import Steps
+from genesuite.methods.te.composition import Counts
 from genesuite.methods.te.default import Model
 from genesuite.methods.te.domains import shipped_profiles
-from genesuite.methods.te.evidence import Scout
+from genesuite.methods.te.evidence import Evidence, Scout
 from genesuite.methods.te.examples import Example
 from genesuite.methods.te.homology import NO_MATCHES, Matches, by_query
 from genesuite.methods.te.masking import Layer, Masking
@@ -91,9 +92,14 @@ def segment(
     else:
         scout = Scout.of(shipped_profiles(), families or [], model.genetic_code if model else table)
         taught = range(len(groups))[:: 1 + (len(groups) - 1) // TAUGHT_GROUPS] if groups else []
-        found = mapper(lambda group: scout.evidence(*_together(pieces(group))), list(taught))
-        evidence = dict(zip(taught, found, strict=True))
-        bank, heeded = scout.bank(list(evidence.values()), model)
+
+        def teach(group: int) -> tuple[Evidence, Counts]:
+            seen = scout.evidence(*_together(pieces(group)))
+            return seen, seen.counts(scout.table)
+
+        lessons = list(mapper(teach, list(taught)))
+        evidence = {group: seen for group, (seen, _) in zip(taught, lessons, strict=True)}
+        bank, heeded = scout.bank([counts for _, counts in lessons], model)
         layer = _shipped_layer(model if heeded else None)
         if model and not heeded:
             warn("the model seems to be for another species, so it is not used")

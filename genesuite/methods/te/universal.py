@@ -12,8 +12,7 @@ from genesuite.methods.te import calls, ends, structure
 from genesuite.methods.te.calls import Calls
 from genesuite.methods.te.clues import SURE_BITS, Clues
 from genesuite.methods.te.default import SHORTEST_CALL, TANDEM
-from genesuite.methods.te.domains import ProteinProfiles, shipped_profiles
-from genesuite.methods.te.examples import joined
+from genesuite.methods.te.domains import ProteinProfiles, plain_frames, shipped_profiles
 from genesuite.methods.te.logistic import softmax
 from genesuite.methods.te.network import Network
 from genesuite.methods.te.taxonomy import (
@@ -59,9 +58,9 @@ class Universal:
 
     def classify(self, sequences: list[Bases], table: int = 1) -> Calls:
         """Those that are too long for one element are not searched."""
-        searched = [bases if len(bases) <= calls.LONGEST else bases[:0] for bases in sequences]
-        domains = self.profiles.search(*joined(searched), table)
-        return self.judge(Clues.of(sequences, domains, table))
+        frames = plain_frames(sequences, table)
+        domains = self.profiles.search(frames.hiding(frames.sizes > calls.LONGEST))
+        return self.judge(Clues.of(sequences, frames, domains, table))
 
     def judge(self, clues: Clues) -> Calls:
         count, shape, by_order = len(clues.gc), clues.shape, clues.by_order()

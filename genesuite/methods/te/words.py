@@ -30,11 +30,16 @@ def words(bases: Bases, length: int) -> Codes:
     return codes
 
 
-def count_words(bases: Bases, states: Ints, n_states: int, length: int) -> Floats:
-    """[state, word], by the state of the word's last base."""
-    size = 4**length + 1
-    counts = np.bincount(states * size + words(bases, length), minlength=n_states * size)
-    return counts.reshape(n_states, size)[:, :-1].astype(float)
+def add_words(counts: Floats, bases: Bases, states: Ints) -> None:
+    """Add to counts[state, word], by the state of each word's last base."""
+    _add_words(counts, words(bases, counts.shape[1].bit_length() // 2), states)
+
+
+@kernel("void(f8[:, ::1], u4[::1], i8[::1])")
+def _add_words(counts: Floats, codes: Codes, states: Ints) -> None:
+    for t in range(len(codes)):
+        if codes[t] < counts.shape[1]:
+            counts[states[t], codes[t]] += 1
 
 
 def conditional(counts: Floats) -> Floats:
