@@ -79,3 +79,21 @@ def test_the_four_classes_of_krogh():
     assert [round(6 * found[f"krogh_{name}"]) for name in classes] == [1, 1, 1, 3]
     found = score(reference[3:4], [gene(1440, 1530)], size=2400)
     assert found["krogh_overlap"] == 1
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_slots_follow_phases_introns_and_the_origin(seed):
+    rng, size = np.random.default_rng(seed), 40 + seed % 3
+
+    def spliced():
+        strand = int(rng.choice([1, -1]))
+        edges = (rng.integers(size - 9) + rng.integers(1, 10, size=4).cumsum()).tolist()
+        return Gene(strand, (tuple(edges[:2]), tuple(edges[2:]))[::strand], phase=seed % 3)
+
+    def slots(genes):
+        return {(g.strand, n % 3, at) for g in genes for n, at in enumerate(g.positions(size))}
+
+    reference, predicted = ([spliced() for _ in range(6)] for _ in range(2))
+    known, called, found = slots(reference), slots(predicted), score(reference, predicted, size)
+    assert found["nt_sensitivity"] == len(known & called) / len(known)
+    assert found["nt_precision"] == len(known & called) / len(called)

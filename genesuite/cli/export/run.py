@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from functools import cache
 
 from genesuite.cli.checks import chosen_code
 from genesuite.cli.export import OUTPUTS
@@ -52,12 +53,13 @@ def _read(args: argparse.Namespace) -> list[Record]:
 
 def _writers(records: list[Record], args: argparse.Namespace) -> dict[str, Callable[[], bytes]]:
     source = submission.Source(args.organism, args.mol_type)
+    flat = cache(lambda: submission.flat_features(records, source))
     return {
         "output": lambda: gff.format_gff3(records, with_fasta=args.with_fasta),
         "tbl": lambda: submission.format_tbl(records, args.locus_tag or DATABASE),
         "fsa": lambda: submission.format_fsa(records, source),
-        "genbank": lambda: submission.format_flat(records, source, "genbank"),
-        "embl": lambda: submission.format_flat(records, source, "embl"),
+        "genbank": lambda: submission.format_flat(records, flat(), source, "genbank"),
+        "embl": lambda: submission.format_flat(records, flat(), source, "embl"),
         "gtf": lambda: gff.format_gtf(records),
         "pangenome": lambda: gff.format_pangenome(records),
         "proteins": lambda: proteins.format_fasta(records, translated=True),

@@ -11,6 +11,7 @@ from genesuite.cli.checks import chosen_code
 from genesuite.cli.tracks import OUTPUTS
 from genesuite.errors import UsageError, some, warn
 from genesuite.genes.feature import density
+from genesuite.intervals import Track
 from genesuite.io.formats import bed
 from genesuite.io.formats.bigwig import format_tracks
 from genesuite.io.outputs import STANDARD_OUTPUT, check_paths, new_folder, write_outputs
@@ -44,6 +45,10 @@ def _usual_window(longest: int) -> int:
     return int(10 ** max(len(str(longest)) - 3, 1))
 
 
+def _densities(drawn: list[Drawn], window: int) -> dict[str, Track]:
+    return {own.sequence.name: density(own.features, len(own.sequence), window) for own in drawn}
+
+
 def _convert(args: argparse.Namespace) -> str:
     paths = {name: path for name in ("output", *OUTPUTS) if (path := getattr(args, name))}
     in_hub = ["hub.txt", hub.FEATURES, hub.DENSITY, *[hub.GENOME] * (not args.hub_assembly)]
@@ -52,7 +57,8 @@ def _convert(args: argparse.Namespace) -> str:
     check_paths([*paths.values(), *indexes], [args.annotation, *filter(None, [args.genome])])
 
     genome = read_sequences(args.genome) if args.genome else None
-    drawn = read_features(args.annotation, chosen_code(args.genetic_code), genome, args.circular)
+    code = chosen_code(args.genetic_code)
+    drawn = read_features(args.annotation, code, genome, args.circular, with_notes=False)
     if args.feature:
         drawn = _only(drawn, args.feature)
     sizes = {own.sequence.name: len(own.sequence) for own in drawn}
@@ -63,8 +69,7 @@ def _convert(args: argparse.Namespace) -> str:
     shown = [(own.sequence, list(views.flat(own.features))) for own in drawn]
     rows = cache(lambda: list(bed.bed_lines(shown)))
     bigbed = cache(lambda: indexed.format_bigbed(rows(), sizes))
-    counts = {d.sequence.name: density(d.features, len(d.sequence), window) for d in drawn}
-    bigwig = cache(lambda: format_tracks(counts))
+    bigwig = cache(lambda: format_tracks(_densities(drawn, window)))
     writers: dict[str, Callable[[], bytes]] = {
         "output": lambda: gff3,
         "bed": lambda: bed.format_lines(rows()),

@@ -10,6 +10,7 @@ from genesuite.intervals import merged
 from genesuite.io.formats.rows import score
 
 INNER_STOP, DECAY = "internal stop codon", "decay of the gene"
+_USUAL_STARTS = "GTG", "TTG"  # beside ATG; if the code allows them, there is nothing to state
 _NEVER_STARTS = "AAG", "AGG"  # of the codons one base from ATG
 # The flags by which our tools say that a gene makes no whole protein.
 DEFECTS = {
@@ -65,13 +66,15 @@ def in_code(gene: Gene, protein: str, sequence: Sequence, code: GeneticCode) -> 
 def _with_stated_ends(gene: Gene, sequence: Sequence, code: GeneticCode) -> Gene:
     """An end without its start or stop codon is partial. An unusual start is a /transl_except."""
     letters = gene.nucleotides(sequence)
-    has_stop = len(letters) % 3 == 0 and code.translate(letters[-3:]) == "*"
+    has_stop = len(letters) % 3 == 0 and _is_stop(letters[-3:], code)
     if has_stop == gene.partial_end:
         gene = replace(gene, partial_end=not has_stop)
     if gene.partial_start or (letters.startswith("ATG") and not gene.phase):
         return gene
     if gene.phase or (gene.locus and not gene.events_of(EventKind.READTHROUGH)):
         return replace(gene, partial_start=True)  # eukaryotic finders begin whole genes with ATG
+    if _is_start(letters[:3], code) and letters[:3] in _USUAL_STARTS:
+        return gene
     start = int(gene.positions(len(sequence))[1]) - 1
     if any(event.position == start for event in gene.events_of(EventKind.READTHROUGH)):
         return gene
@@ -80,6 +83,10 @@ def _with_stated_ends(gene: Gene, sequence: Sequence, code: GeneticCode) -> Gene
     if _is_start(letters[:3], code):
         return gene
     return replace(gene, events=(*gene.events, Event(EventKind.READTHROUGH, start, residue="M")))
+
+
+def _is_stop(codon: str, code: GeneticCode) -> bool:
+    return (code.residues.get(codon) or code.translate(codon)) == "*"
 
 
 def _is_start(codon: str, code: GeneticCode) -> bool:

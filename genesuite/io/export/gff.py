@@ -50,53 +50,48 @@ def _described(locus: Locus, transcript: Transcript) -> dict[str, tuple[str, ...
     return stated
 
 
-def _with(feature: Feature, attributes: Attributes) -> Feature:
+def _state(feature: Feature, attributes: Attributes) -> None:
     """These come last, also if an earlier export had stated them."""
     others = {key: values for key, values in feature.attributes.items() if key not in attributes}
-    return replace(feature, attributes={**others, **attributes})
+    feature.attributes = {**others, **attributes}
 
 
 def _tree(locus: Locus) -> Feature:
     if locus.feature:
-        return _with(replace(locus.feature, name=locus.name), {**_names(locus), **_old_id(locus)})
-    first = locus.transcripts[0]
-    genes = [(own.name, own.gene) for own in locus.transcripts]
-    top = locus_feature(locus.name, genes, first.code.table, first.program)
-    if not first.gene.locus:
-        return _transcript_tree(top, locus, first)
-    pairs = zip(top.children, locus.transcripts, strict=True)
-    children = tuple(_transcript_tree(feature, locus, own) for feature, own in pairs)
-    return _with(replace(top, children=children), {**_names(locus), **_old_id(locus)})
+        top = replace(locus.feature, name=locus.name)
+    else:
+        first = locus.transcripts[0]
+        genes = [(own.name, own.gene) for own in locus.transcripts]
+        top = locus_feature(locus.name, genes, first.code.table, first.program)
+        if not first.gene.locus:
+            _describe_transcript(top, locus, first)
+            return top
+        for feature, own in zip(top.children, locus.transcripts, strict=True):
+            _describe_transcript(feature, locus, own)
+    _state(top, {**_names(locus), **_old_id(locus)})
+    return top
 
 
-def _transcript_tree(feature: Feature, locus: Locus, transcript: Transcript) -> Feature:
+def _describe_transcript(feature: Feature, locus: Locus, transcript: Transcript) -> None:
     """The transcript's row and its CDS both state the names, since readers differ in which."""
-    stated = _described(locus, transcript)
-    peptides = tuple(
+    stated, cds = _described(locus, transcript), feature.children[-1]
+    cds.children = tuple(
         replace(peptide, name=f"{transcript.name}.peptide{number}")
         for number, peptide in enumerate(transcript.peptides, 1)
     )
-    children = (
-        _with(replace(child, children=peptides), stated) if child.kind == "CDS" else child
-        for child in feature.children
-    )
-    return _with(replace(feature, children=tuple(children)), stated)
+    _state(feature, stated)
+    _state(cds, stated)
 
 
 def format_gtf(records: list[Record]) -> bytes:
     """The genes that make proteins."""
-    return b"".join(
-        gtf.format_transcript(
-            record.sequence,
-            own.gene,
-            own.program,
-            {"gene_id": (locus.name,), "transcript_id": (own.name,)}
-            | _described(locus, own)
-            | _cautions(own),
-        )
-        for record in records
-        for locus, own in record.proteins()
-    )
+    return b"".join(gtf.format_transcripts(own.sequence, _for_gtf(own)) for own in records)
+
+
+def _for_gtf(record: Record) -> Iterator[gtf.Stated]:
+    for locus, own in record.proteins():
+        ids = {"gene_id": (locus.name,), "transcript_id": (own.name,)}
+        yield gtf.Stated(own.gene, own.program, ids | _described(locus, own) | _cautions(own))
 
 
 def _cautions(transcript: Transcript) -> dict[str, tuple[str, ...]]:

@@ -79,8 +79,8 @@ class Describer:
             stated = [*self._pseudo(locus, first.product), ("note", first.defect_note)]
             yield InsdcFeature("gene", span, [*_names(locus), *stated, *self._traced(first)])
             return
-        if _names(locus):
-            yield InsdcFeature("gene", span, _names(locus))
+        if names := _names(locus):
+            yield InsdcFeature("gene", span, names)
         for transcript in locus.transcripts:
             if transcript.defect:
                 note = "note", f"{transcript.product}: {transcript.defect_note}"
@@ -192,7 +192,7 @@ def doubts(gene: Gene) -> Iterator[str]:
 
 def _has_short_intron(gene: Gene) -> bool:
     exons = gene.exons or (() if gene.frameshift else sorted(gene.parts))
-    return any(
+    return len(exons) > 1 and any(
         0 < after[0] - end < SHORTEST_INTRON for (_, end), after in itertools.pairwise(exons)
     )
 
@@ -216,6 +216,8 @@ def _transcribed(gene: Gene) -> Location:
 
 def _around(locations: list[Location]) -> Location:
     """One stretch over them all, open where the one that reaches furthest is."""
+    if len(locations) == len(locations[0].parts) == 1:
+        return locations[0]
     left = min(own.parts[0][0] for own in locations)
     right = max(own.parts[-1][1] for own in locations)
     return Location(

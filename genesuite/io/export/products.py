@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 from genesuite.io.export.records import HYPOTHETICAL
 
 LONGEST_NAME = 100  # letters; NCBI queries longer ones, which are descriptions
-_UNWRITABLE = {**dict.fromkeys([*range(32), 127], " "), ord('"'): "'"}
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 
 _Rules = list[tuple[str, str]]  # a pattern and what replaces it, applied in order
 
@@ -97,11 +97,12 @@ def product_name(title: str) -> str:
     return name[0].lower() + name[1:] if _ORDINARY_WORD.match(name) else name
 
 
+@lru_cache(maxsize=256)  # most qualifiers are the same for every gene
 def plain_text(text: str) -> str:
     """On one line, in ASCII and without double quotes: Greek letters in full, and no accents."""
     if not text.isascii():
         text = "".join(map(_spelt_out, unicodedata.normalize("NFKD", text)))
-    return " ".join(text.translate(_UNWRITABLE).split())
+    return " ".join(_CONTROL.sub(" ", text).replace('"', "'").split())
 
 
 def _spelt_out(letter: str) -> str:

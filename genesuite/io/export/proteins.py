@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from genesuite import __version__
 from genesuite.genes.feature import Feature
 from genesuite.genes.sequence import Sequence
@@ -89,4 +91,5 @@ def _prodigal_tags(transcript: Transcript, sequence: Sequence) -> dict[str, str]
 
 
 def _gc(letters: str) -> float:
-    return (letters.count("G") + letters.count("C")) / len(letters)
+    codes = np.frombuffer(letters.encode(), dtype=np.uint8)
+    return int(np.count_nonzero((codes == ord("G")) | (codes == ord("C")))) / len(letters)

@@ -11,7 +11,7 @@ from genesuite.io.export.records import Record
 from genesuite.io.formats.fasta import wrapped
 from genesuite.io.formats.feature_table import format_feature_table
 from genesuite.io.formats.genbank_writer import format_flat_file
-from genesuite.io.formats.insdc import InsdcFeature, Location
+from genesuite.io.formats.insdc import InsdcFeature, Location, Qualifier
 from genesuite.io.text import to_bytes
 
 LONGEST_NAME = 50  # letters of a sequence ID at NCBI
@@ -25,6 +25,11 @@ class Source:
 
     organism: str | None
     molecule: str  # a value of /mol_type
+
+    @property
+    def species(self) -> str:
+        """As a flat file names the organism."""
+        return plain_text(self.organism or UNIDENTIFIED)
 
 
 def format_tbl(records: list[Record], database: str) -> bytes:
@@ -52,20 +57,29 @@ def format_fsa(records: list[Record], source: Source) -> bytes:
     return to_bytes(lines)
 
 
-def format_flat(records: list[Record], source: Source, form: str) -> bytes:
+def flat_features(records: list[Record], source: Source) -> list[list[InsdcFeature]]:
+    """Those of each record, which GenBank and EMBL share."""
+    describer, numbers = Describer(database=None), itertools.count(1)
+    stated: list[Qualifier] = [("organism", source.species), ("mol_type", source.molecule)]
+    return [
+        [
+            InsdcFeature("source", Location(1, ((0, len(record.sequence)),)), stated),
+            *describer.features(record, numbers),
+        ]
+        for record in records
+    ]
+
+
+def format_flat(
+    records: list[Record], features: list[list[InsdcFeature]], source: Source, form: str
+) -> bytes:
     """`form` is genbank or embl."""
     if form == "embl":
         _check_names(records)
-    describer, numbers = Describer(database=None), itertools.count(1)
-    organism, parts = plain_text(source.organism or UNIDENTIFIED), []
-    for record in records:
-        whole = Location(1, ((0, len(record.sequence)),))
-        first = InsdcFeature(
-            "source", whole, [("organism", organism), ("mol_type", source.molecule)]
-        )
-        features = [first, *describer.features(record, numbers)]
-        parts.append(format_flat_file(record.sequence, features, form, organism, source.molecule))
-    return b"".join(parts)
+    return b"".join(
+        format_flat_file(record.sequence, own, form, source.species, source.molecule)
+        for record, own in zip(records, features, strict=True)
+    )
 
 
 def _check_names(records: list[Record]) -> None:

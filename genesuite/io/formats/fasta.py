@@ -97,5 +97,5 @@ def _records(
             yield from wrapped(letters_of(annotation, gene))
 
 
-def wrapped(letters: str) -> Iterator[str]:
-    return (letters[i : i + WIDTH] for i in range(0, len(letters), WIDTH))
+def wrapped(letters: str) -> list[str]:
+    return [letters[i : i + WIDTH] for i in range(0, len(letters), WIDTH)]

@@ -1,13 +1,17 @@
 """Writing GenBank and EMBL flat files, through Biopython."""
 
 import io
+import itertools
 import warnings
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from genesuite.genes.gene import Annotation
 from genesuite.genes.sequence import Sequence
+from genesuite.io.formats.flat_sequence import embl_lines, genbank_lines
 from genesuite.io.formats.insdc import InsdcFeature, Location, Qualifier, event_qualifiers
+
+QUALIFIER_WIDTH = 59  # letters in a line, as Biopython writes it
 
 
 def format_genbank(annotations: Iterable[Annotation], source: str) -> bytes:
@@ -48,7 +52,7 @@ def format_flat_file(
     from Bio.Seq import Seq
     from Bio.SeqRecord import SeqRecord
 
-    record = SeqRecord(Seq(sequence.letters), sequence.name, sequence.name, sequence.name)
+    record = SeqRecord(Seq(None, len(sequence)), sequence.name, sequence.name, sequence.name)
     record.annotations["molecule_type"] = molecule.split()[-1]
     if form == "embl":  # Biopython would take the end of a name such as cov_9.5 for a version
         record.id = "XXX"
@@ -61,10 +65,14 @@ def format_flat_file(
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", BiopythonWarning)  # that a long id widens its line
         SeqIO.write(record, text, form)
-    written = text.getvalue()
+    # Without bases, the record ends with the first line of its sequence and with //.
+    written = text.getvalue().rsplit("\n", 3)[0] + "\n"
     if form == "embl":  # ENA knows a submitted sequence by this line, which Biopython lacks
         written = written.replace("\nDE   ", f"\nAC * _{sequence.name}\nXX\nDE   ", 1)
-    return written.encode(errors="surrogateescape")
+        bases = embl_lines(sequence.letters, is_dna="DNA" in molecule)
+    else:
+        bases = genbank_lines(sequence.letters)
+    return b"".join([written.encode(errors="surrogateescape"), bases, b"//\n"])
 
 
 def _feature(feature: InsdcFeature, size: int) -> Any:
@@ -72,8 +80,15 @@ def _feature(feature: InsdcFeature, size: int) -> Any:
 
     qualifiers: dict[str, list[str | None]] = {}
     for name, value in feature.qualifiers:
-        qualifiers.setdefault(name, []).append(value)
+        text = _with_breaks(value) if value and name == "translation" else value
+        qualifiers.setdefault(name, []).append(text)
     return SeqFeature(_location(feature.location, size), feature.key, qualifiers=qualifiers)
+
+
+def _with_breaks(protein: str) -> str:
+    """With a space where each line ends. Biopython breaks there, and is slow to find none."""
+    ends = range(QUALIFIER_WIDTH - len('/translation="'), len(protein), QUALIFIER_WIDTH)
+    return " ".join(protein[a:b] for a, b in itertools.pairwise([0, *ends, len(protein)]))
 
 
 def _location(location: Location, size: int) -> Any:

@@ -1,6 +1,8 @@
 """Writing GTF 2.2, in which the stop codon lies outside the CDS. gffutils formats every row."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from genesuite.genes.feature import Attributes
 from genesuite.genes.gene import Gene
@@ -20,35 +22,36 @@ _DIALECT = {
     "semicolon in quotes": False,
     "order": [],
 }
-# GTF has no escapes, and most readers split at every semicolon.
-_SAFE = str.maketrans({'"': "'", ";": ",", **dict.fromkeys(map(chr, range(32)), " ")})
+_CONTROL = re.compile(r"[\x00-\x1f]")
 _IDS = "gene_id", "transcript_id"
 
 
-def format_transcript(sequence: Sequence, gene: Gene, program: str, stated: Attributes) -> bytes:
-    """`stated` begins with gene_id and transcript_id, which all rows repeat."""
+class Stated(NamedTuple):
+    gene: Gene
+    program: str
+    attributes: Attributes  # first gene_id and transcript_id, which all rows repeat
+
+
+def format_transcripts(sequence: Sequence, transcripts: Iterable[Stated]) -> bytes:
     import gffutils
 
-    attributes = {key: [text.translate(_SAFE) for text in values] for key, values in stated.items()}
-    ids = {key: attributes[key] for key in _IDS}
-    return to_bytes(
-        str(
-            gffutils.Feature(
-                seqid=sequence.name,
-                source=program,
-                featuretype=kind,
-                start=start + 1,
-                end=end,
-                score="." if gene.probability is None else f"{gene.probability:.3f}",
-                strand=".+-"[gene.strand],
-                frame=phase,
-                attributes=attributes if kind in ("transcript", "CDS") else ids,
-                dialect=_DIALECT,
-                bin=0,
-            )
-        )
-        for kind, (start, end), phase in _rows(gene)
-    )
+    lines = []
+    row = gffutils.Feature(seqid=sequence.name, dialect=_DIALECT)  # filled in again for each row
+    for gene, program, stated in transcripts:
+        attributes = {key: list(map(_safe, values)) for key, values in stated.items()}
+        ids = {key: attributes[key] for key in _IDS}
+        row.source, row.strand = program, ".+-"[gene.strand]
+        row.score = "." if gene.probability is None else f"{gene.probability:.3f}"
+        for kind, (start, end), phase in _rows(gene):
+            row.featuretype, row.start, row.end, row.frame = kind, start + 1, end, phase
+            row.attributes = attributes if kind in ("transcript", "CDS") else ids
+            lines.append(str(row))
+    return to_bytes(lines)
+
+
+def _safe(text: str) -> str:
+    """GTF has no escapes, and most readers split at every semicolon."""
+    return _CONTROL.sub(" ", text).replace('"', "'").replace(";", ",")
 
 
 def _rows(gene: Gene) -> Iterator[tuple[str, Part, str]]:

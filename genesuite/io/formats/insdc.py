@@ -26,6 +26,8 @@ class Location(NamedTuple):
 
     def on_circle(self, size: int) -> list[Part]:
         """The parts, cut at the origin and brought into the first turn."""
+        if max([end for _, end in self.parts]) <= size:
+            return list(self.parts)
         return [
             (max(start - turn, 0), min(end - turn, size))
             for start, end in self.parts

@@ -21,6 +21,7 @@ ODD_CDS = "CDS_region"  # the type for coding rows that make no valid CDS
 _RESERVED = {"Name", "Alias", "Note", "Dbxref", "Ontology_term", "Derives_from", "Target", "Gap"}
 _STRUCTURAL = {"ID", "Parent", "Is_circular", "part"}  # these are written afresh
 _TARGET = re.compile(r"\S+ (\d{1,18}) (\d{1,18})(?: [+-])?")
+_TRANSCRIBED = {"exon", *terms.UTRS}
 _OF_CDS_ALONE = "exception", "transl_table", "exon_number"
 _OF_ENDS = "partial", "start_range", "end_range"
 
@@ -100,11 +101,11 @@ def _of_row(
 def _coding(group: Group, gene: Gene, size: int) -> Feature:
     """The transcript as our writers lay it out, with the file's IDs, scores and attributes."""
     cds, head = group.cds, group.head
-    transcribed = [row for row in group.rows("exon", *terms.UTRS) if not row.fault]
+    transcribed = [row for row in group.members if row.kind in _TRANSCRIBED and not row.fault]
     if transcribed:
         exons = merged([*(row.part for row in transcribed), *gene.parts])
-        gene = replace(gene, exons=exons if exons[-1][1] <= size else ())
-        gene = replace(gene, locus=gene.locus or group.name or None)
+        locus = gene.locus or group.name or None
+        gene = replace(gene, exons=exons if exons[-1][1] <= size else (), locus=locus)
     if marks.is_pseudogene(group):
         gene = gene.noting(pseudo="true")
     needs_transcript = group.is_gene and gene.locus is not None
@@ -162,7 +163,7 @@ def _coding(group: Group, gene: Gene, size: int) -> Feature:
 def _restate_cds(coding: Feature, rows: list[Row], gene: Gene, transcript: str) -> None:
     """Give a CDS its rows' ID and attributes. Open ends are marked in NCBI's way."""
     stated = _shared(rows)
-    if gene.partial:
+    if gene.partial_start or gene.partial_end:
         stated = {k: v for k, v in stated.items() if k not in _OF_ENDS or k in coding.attributes}
     attributes = {**stated, **coding.attributes}
     if "exception" in stated:
@@ -207,15 +208,17 @@ def _holder(features: list[Feature], child: Group) -> Feature | None:
 
 def _arrange(feature: Feature) -> None:
     """Widen parents to hold their children, and put each CDS last among its siblings."""
-    for child in feature.children:
-        _arrange(child)
-    if feature.cds:
-        feature.children = tuple(sorted(feature.children, key=lambda child: child.kind == "CDS"))
-    elif len(feature.children) > 1 and all(child.cds for child in feature.children):
-        feature.children = tuple(sorted(feature.children, key=lambda c: (len(c.name), c.name)))
-    if feature.children and len(feature.blocks) == 1 and feature.kind != "CDS":
-        family = feature, *feature.children
-        feature.blocks = ((min(own.left for own in family), max(own.right for own in family)),)
+    children = feature.children
+    for child in children:
+        if child.children:
+            _arrange(child)
+    if len(children) > 1 and feature.cds:
+        feature.children = tuple(sorted(children, key=lambda child: child.kind == "CDS"))
+    elif len(children) > 1 and all(child.cds for child in children):
+        feature.children = tuple(sorted(children, key=lambda own: (len(own.name), own.name)))
+    if children and len(feature.blocks) == 1 and feature.kind != "CDS":
+        blocks = [block for own in (feature, *children) for block in own.blocks]
+        feature.blocks = ((min(blocks)[0], max([end for _, end in blocks])),)
 
 
 def _shared(rows: list[Row]) -> dict[str, tuple[str, ...]]:

@@ -8,7 +8,6 @@ from genesuite.genes.feature import Feature
 from genesuite.genes.genetic_code import GeneticCode
 from genesuite.genes.sequence import Sequence
 from genesuite.io.annotations import AnnotationFile, rows_by_sequence
-from genesuite.io.evidence.parsing import parse_sources
 from genesuite.io.formats import bed, detection
 from genesuite.io.formats.genbank_features import GenbankFile
 from genesuite.io.formats.gff.file import GffFile
@@ -28,13 +27,20 @@ class Drawn:
 
 
 def read_features(
-    path: str, code: GeneticCode, genome: list[Sequence] | None, circular: bool
+    path: str,
+    code: GeneticCode,
+    genome: list[Sequence] | None,
+    circular: bool,
+    with_notes: bool = True,
 ) -> list[Drawn]:
+    """Without notes, the `cds` of a feature lacks its product and symbol; the feature has them."""
     source = label(path)
     form, lines = detection.detect(stream_lines(path), source)
     if form in (detection.GFF, detection.EMPTY, detection.GENBANK):
         file = (GenbankFile if form == detection.GENBANK else GffFile)(list(lines), source)
-        drawn = list(_annotated(file, genome or checked(file.sequences(), source), code, circular))
+        genome = genome or checked(file.sequences(), source)
+        builder = GeneBuilder(source, code, with_notes)
+        drawn = list(_annotated(file, genome, builder, circular))
     elif genome is None:
         raise InputError(f"{source}: lacks sequence lengths; add the genome with --genome")
     else:
@@ -50,9 +56,8 @@ def read_features(
 
 
 def _annotated(
-    file: AnnotationFile, genome: list[Sequence], code: GeneticCode, circular: bool
+    file: AnnotationFile, genome: list[Sequence], builder: GeneBuilder, circular: bool
 ) -> Iterator[Drawn]:
-    builder = GeneBuilder(file.source, code)
     for sequence, rows in rows_by_sequence(file, genome, circular):
         yield Drawn(sequence, from_rows.trees(rows, sequence, builder))
     builder.skipped.warn("kept only the usable blocks of")
@@ -69,6 +74,8 @@ def _listed(
     if form == detection.BED:
         listed = from_tables.from_bed(bed.parse_bed(lines, label(path)))
     else:
+        from genesuite.io.evidence.parsing import parse_sources  # slow to import
+
         listed = from_tables.from_evidence(parse_sources(form, lines, path, genome))
     names = match_names(list(listed), genome, label(path))
     for sequence in genome:
@@ -79,8 +86,9 @@ def _listed(
 
 def _check_ends(drawn: Drawn, source: str) -> None:
     sequence, size = drawn.sequence, len(drawn.sequence)
+    last = 2 * size if sequence.circular else size
     for feature in (own for top in drawn.features for own in top.walk()):
-        if feature.right > (2 * size if sequence.circular else size):
+        if feature.right > last:
             raise InputError(
                 f"{source}: {feature.name or feature.kind} ends at {feature.right}, past the "
                 f"end of {sequence.name}, which has {size} bases; check that the "

@@ -35,7 +35,6 @@ def of_kinds(features: Collection[Feature], kinds: Collection[str]) -> list[Feat
 def flat(features: Collection[Feature]) -> Iterator[Feature]:
     """A feature with blocks for each transcript, alignment or other thing, as BED shows them."""
     for feature in features:
-        blocks = [own.blocks[0] for own in feature.children if own.kind in _BLOCKS]
         others = [own for own in feature.children if own.kind not in _PIECES]
         if gene := feature.cds:
             coding = feature.children[-1]
@@ -52,9 +51,12 @@ def flat(features: Collection[Feature]) -> Iterator[Feature]:
                 cds=gene,
             )
             others += coding.children
-        elif blocks or not (others and feature.kind in terms.GENES):
-            yield replace(feature, blocks=merged(blocks or feature.blocks))
-        yield from flat(others)
+        else:
+            blocks = [own.blocks[0] for own in feature.children if own.kind in _BLOCKS]
+            if blocks or not (others and feature.kind in terms.GENES):
+                yield replace(feature, blocks=merged(blocks or feature.blocks))
+        if others:
+            yield from flat(others)
 
 
 def format_gff3(drawn: list[Drawn]) -> bytes:

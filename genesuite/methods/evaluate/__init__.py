@@ -1,5 +1,5 @@
 """How well predicted genes match a reference."""
 
-from genesuite.methods.evaluate.overlaps import compare, scores
+from genesuite.methods.evaluate.scoring import compare, scores
 
 __all__ = ["compare", "scores"]

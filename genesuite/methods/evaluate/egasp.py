@@ -31,5 +31,6 @@ def egasp_counts(reference: Annotation, predicted: Annotation) -> Counter[str]:
 def _genes(annotation: Annotation) -> list[set[Structure]]:
     genes: dict[object, set[Structure]] = defaultdict(set)
     for number, gene in enumerate(annotation.genes):
-        genes[gene.locus or number].add((gene.strand, merged(gene.parts)))
+        parts = merged(gene.parts) if len(gene.parts) > 1 else gene.parts
+        genes[gene.locus or number].add((gene.strand, parts))
     return list(genes.values())

@@ -1,26 +1,17 @@
-"""The measures of McCauley & Hein (2006, section 2.4), and matches of whole genes.
-
-The unit of the first is a slot: one base in one reading frame of one strand. So a base that
-codes in two frames counts twice, and a call in the wrong frame earns nothing.
-"""
+"""Counting the matches of bases and whole genes, and the rates that they give."""
 
 from collections import Counter
 from collections.abc import Iterable
 
-import numpy as np
-
-from genesuite.arrays import Bases, Bools
 from genesuite.genes.gene import Annotation, Gene
 from genesuite.methods.evaluate.egasp import egasp_counts
 from genesuite.methods.evaluate.krogh import CLASSES, krogh_classes
-
-FORWARD_SLOTS, REVERSE_SLOTS = 0b000111, 0b111000
-BLOCK = 1 << 16  # bases that are counted at a time, so that they stay in the cache
+from genesuite.methods.evaluate.slots import slot_counts
 
 
 def compare(reference: Annotation, predicted: Annotation) -> Counter[str]:
     """Count the matches on one sequence."""
-    counts = Counter(_slot_counts(_slots(reference), _slots(predicted)))
+    counts = Counter(slot_counts(reference, predicted))
     size = len(reference.sequence)
     known = {_structure(gene, size) for gene in reference.genes}
     called = {_structure(gene, size) for gene in predicted.genes}
@@ -86,48 +77,3 @@ def _structure(gene: Gene, size: int) -> tuple[tuple[int, int], int, int]:
     start, end = gene.parts[0]
     first = start + gene.phase if gene.strand > 0 else end - 1 - gene.phase
     return gene.stop(size), first % size, gene.length - gene.phase
-
-
-def _slots(annotation: Annotation) -> Bases:
-    """For each base, one bit for each strand and codon position at which it codes."""
-    size = len(annotation.sequence)
-    slots = np.zeros(max([size, *(gene.right for gene in annotation.genes)]), dtype=np.uint8)
-    longest = max((gene.length for gene in annotation.genes), default=0)
-    places = np.tile(np.array([1, 2, 4], dtype=np.uint8), longest // 3 + 2)
-    bits = {1: places, -1: places << 3}
-    for gene in annotation.genes:
-        read = -gene.phase  # bases, from the first whole codon
-        for start, end in gene.parts:
-            bases = slots[start:end][:: gene.strand][max(-read, 0) :]
-            place = max(read, 0) % 3
-            bases |= bits[gene.strand][place : place + len(bases)]
-            read += end - start
-    slots[: len(slots) - size] |= slots[size:]  # past the origin
-    return slots[:size]
-
-
-def _slot_counts(known: Bases, called: Bases) -> dict[str, int]:
-    pairs = np.zeros(64 * 64, dtype=np.int64)  # bases, by their known and their called slots
-    for at in range(0, len(known), BLOCK):
-        own = known[at : at + BLOCK].astype(np.uint16) << 6 | called[at : at + BLOCK]
-        pairs += np.bincount(own, minlength=len(pairs))
-    [seen] = pairs.nonzero()
-    known, called, bases = (seen >> 6).astype(np.uint8), (seen & 63).astype(np.uint8), pairs[seen]
-    # As in the paper, specificity leaves out a strand on which the reference has no gene.
-    strands = sum(side for side in (FORWARD_SLOTS, REVERSE_SLOTS) if (known & side).any())
-    empty = ~known & np.uint8(strands)
-    multi, multi_called = np.bitwise_count(known) > 1, np.bitwise_count(called) > 1
-    masks: dict[str, Bases | Bools] = {
-        "slots": known,
-        "slots_called": called,
-        "slots_right": known & called,
-        "empty": empty,
-        "empty_right": empty & ~called,
-        "multi": multi,
-        "multi_found": multi & (known & ~called == 0),
-        "multi_called": multi_called,
-        "multi_right": multi_called & (called & ~known == 0),
-    }
-    for name in "slots", "slots_right", "empty", "empty_right":
-        masks[f"overlap_{name}"] = masks[name] * multi
-    return {name: int(np.bitwise_count(mask) @ bases) for name, mask in masks.items()}
