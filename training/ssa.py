@@ -99,7 +99,7 @@ def fit_chain(examples: list[crf.Example], start: model.Weights) -> model.Weight
     """The search begins at earlier weights, which saves time and nothing else."""
     by_entry, by_state = examples[0].features
     precision = dict.fromkeys(by_entry, PRECISION) | dict.fromkeys(by_state, STATE_PRECISION)
-    precision |= dict.fromkeys(Kind.NAMES, KIND_PRECISION)
+    precision |= dict.fromkeys(map(str.lower, Kind._fields), KIND_PRECISION)
     long = [example for example in examples if len(example.features[0]["aug"]) > LONG_CHAIN]
     first = {name: start.get(name, 0.0) for name in precision}
     return crf.fit(examples, first, precision, [TOLERANCE], guide=long)

@@ -89,7 +89,7 @@ def labelled_strand(
     whole = replace(
         labelled(fewer, right[kept], orfs.searchsorted(needed), share),
         entry_features=by_step(fewer, {k: x[kept] for k, x in strand.entry_features.items()}),
-        state_features=features.state_features(fewer, strand.context),
+        state_features=dict(features.state_features(fewer, strand.context)),
     )
     return cut_open(whole, fewer)
 

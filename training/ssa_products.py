@@ -56,7 +56,7 @@ class Judged:
     @classmethod
     def of(cls, proposals: Proposals, right: Bools, share: float) -> "Judged":
         offsets = np.zeros(len(proposals)) + proposals.offsets
-        return cls(share, proposals.features, offsets, proposals.group, right)
+        return cls(share, dict(proposals.features), offsets, proposals.group, right)
 
     def without_hopeless(self, rough: Weights) -> "Judged":
         scores = weigh(self.features, rough) + self.offsets

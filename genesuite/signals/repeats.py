@@ -4,6 +4,8 @@ They lack stops and look coding to any chain of codons. Real genes hold repeats 
 PE-PGRS), but beside a domain of their own. So a gene that is mostly repeat needs such a domain.
 """
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,7 +13,8 @@ from genesuite.arrays import Bases, Bools, Floats, Ints
 from genesuite.genes.gene import Gene
 from genesuite.genes.sequence import N, Sequence, encode
 from genesuite.hmm.jit import kernel
-from genesuite.intervals import Cover
+from genesuite.intervals import Cover, Part
+from genesuite.signals.strand import as_columns
 
 Distances = NDArray[np.uint16]
 
@@ -33,27 +36,51 @@ class SimpleRepeats:
     """The tandem repeats among some bases. The other strand has the same ones, mirrored."""
 
     def __init__(self, bases: Bases) -> None:
-        distances = recurrences(bases, WORD)
-        later = np.flatnonzero(distances != 0)
-        # The last bases of both copies of each recurring word.
-        words = np.array([later - distances[later], later])
-        micro = _arrays(words[:, distances[later] <= SHORT_UNIT], SHORTEST_MICROSATELLITE)
-        satellites = Cover(*_arrays(words, SHORTEST_SATELLITE, SATELLITE_HOLE))
-        units = _arrays(words[satellites.holds(words)], WORD)
-        self.covered = Cover(*np.hstack([micro, units]))  # counts a stretch's bases in repeats
+        self._arrays = _repeats(recurrences(bases, WORD))
+
+    def __bool__(self) -> bool:
+        """Whether there are any."""
+        return bool(self._arrays.size)
+
+    @cached_property
+    def covered(self) -> Cover:
+        """Counts a stretch's bases in repeats."""
+        return Cover(*self._arrays)
 
     def rule_out(self, begin: Ints, end: Ints) -> Bools:
         """For each stretch, whether it is too much repeat to be a gene."""
         return too_repetitive(end - begin, self.covered(begin, end))
 
 
-def _arrays(last_bases: Ints, shortest: int, hole: int = HOLE) -> Ints:
-    """[left or right, array]: the stretches that the words with these last bases fill."""
-    ends = np.sort(last_bases, axis=None) + 1
-    first = np.diff(ends, prepend=-REACH) > WORD + hole
-    left, right = ends[first] - WORD, ends[np.roll(first, -1)]
-    arrays: Ints = np.array([left, right])[:, right - left >= shortest]
-    return arrays
+@kernel("i8[:, ::1](u2[::1])")
+def _repeats(distances: Distances) -> Ints:
+    """[left or right, array]: the microsatellites, and the units of the satellites."""
+    # By base, whether a copy of a recurring word ends there: of any unit, and of a short one.
+    in_any, in_short = np.zeros(len(distances), np.bool_), np.zeros(len(distances), np.bool_)
+    for at in range(len(distances)):
+        if distances[at]:
+            in_any[at] = in_any[at - distances[at]] = True
+            if distances[at] <= SHORT_UNIT:
+                in_short[at] = in_short[at - distances[at]] = True
+    found = _arrays(in_short, 0, len(distances), SHORTEST_MICROSATELLITE, HOLE)
+    for left, right in _arrays(in_any, 0, len(distances), SHORTEST_SATELLITE, SATELLITE_HOLE):
+        found.extend(_arrays(in_any, left, right, WORD, HOLE))
+    return as_columns(found, 2)
+
+
+def _arrays(ends_word: Bools, begin: int, end: int, shortest: int, hole: int) -> list[Part]:
+    """The stretches that those words fill which end from `begin` to before `end`."""
+    found, left, right = [], -REACH, -REACH
+    for at in range(begin, end):
+        if ends_word[at]:
+            if at + 1 - right > WORD + hole:
+                if right - left >= shortest:
+                    found.append((left, right))
+                left = at + 1 - WORD
+            right = at + 1
+    if right - left >= shortest:
+        found.append((left, right))
+    return found
 
 
 def too_repetitive(length: Ints, repeated: Floats) -> Bools:

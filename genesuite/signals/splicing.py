@@ -7,6 +7,8 @@ import numpy as np
 
 from genesuite.arrays import Bases, Floats, Ints
 from genesuite.genes.sequence import N
+from genesuite.hmm.jit import kernel
+from genesuite.signals.strand import base_at
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +36,21 @@ class SiteProfile:
 
     def score(self, bases: Bases, sites: Ints) -> Floats:
         """The summed log odds around each site. Bases beyond either end are unknown."""
-        width = len(self.log_odds)
-        around = _windows(bases, sites, self.first_offset, width)
-        total: Floats = self.log_odds[np.arange(width), around].sum(axis=1)
-        return total
+        log_odds, bases = (np.require(x, requirements="CW") for x in (self.log_odds, bases))
+        return _scores(log_odds, self.first_offset, bases, np.array(sites, dtype=np.int64))
+
+
+def site_score(log_odds: Floats, first_offset: int, bases: Bases, site: int) -> float:
+    """`SiteProfile.score` of one site, for kernels."""
+    total = 0.0
+    for offset in range(len(log_odds)):
+        total += log_odds[offset, base_at(bases, site + first_offset + offset)]
+    return total
+
+
+@kernel("f8[::1](f8[:, ::1], i8, u1[::1], i8[::1])")
+def _scores(log_odds: Floats, first_offset: int, bases: Bases, sites: Ints) -> Floats:
+    return np.array([site_score(log_odds, first_offset, bases, site) for site in sites])
 
 
 def _windows(bases: Bases, sites: Ints, first_offset: int, width: int) -> Bases:

@@ -1,15 +1,17 @@
 """One strand of a sequence, prepared for finding open reading frames."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
 from genesuite.arrays import Bases, Bools, Floats, Ints
 from genesuite.genes.genetic_code import GeneticCode
-from genesuite.genes.sequence import N, Sequence, encode, reverse_complement, word_codes
+from genesuite.genes.sequence import N, Sequence, encode, reverse_complement
 from genesuite.hmm.jit import kernel
 from genesuite.signals.gaps import gaps
+
+Row = TypeVar("Row", bound=tuple[int, ...])
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,14 +33,12 @@ class Orfs:
 
     def containing(self, positions: Ints) -> Ints:
         """The ORF in which a codon begins at each position, or -1."""
-        return self._by_position.take(positions + 1, mode="clip")
+        return self.locate(positions, turn=0)[0]
 
-    @cached_property
-    def _by_position(self) -> Ints:
-        """From one before the first position to one beyond the last ORF."""
-        numbers = np.full(self.end.max(initial=0) + 2, -1)
-        _number_codons(self.begin, self.end, numbers[1:])
-        return numbers
+    def locate(self, positions: Ints, turn: int) -> tuple[Ints, Ints]:
+        """The same for any turn of a circle of that size; also the positions in the ORF's turn."""
+        found = _locate(self.begin, self.end, turn, np.array(positions, dtype=np.int64))
+        return found[0], found[1]
 
 
 class Strand:
@@ -55,36 +55,22 @@ class Strand:
         self.turn = slice(self.size, 2 * self.size) if self.circular else slice(0, self.size)
         self.letters = sequence.letters if sign > 0 else reverse_complement(sequence.letters)
         self.letters *= self.copies
-        self.bases = encode(self.letters)
+        self.bases = encode(self.letters).copy()  # kernels take only arrays that can be written
         # The codon that begins at each position, in the type that indexes tables fastest.
-        self.codons = word_codes(self.bases, 3).astype(np.int64)
-        self.is_stop = code.is_stop.take(self.codons)
-        self.in_gap = np.zeros(len(self.bases), dtype=bool)
-        if self.bases.max(initial=0) == N:
+        self.codons = np.empty(len(self.bases), dtype=np.int64)
+        self.is_stop, self.in_gap = np.zeros((2, len(self.bases)), dtype=bool)
+        self.codon_counts = _read_codons(self.bases, code.is_stop, self.codons, self.is_stop)
+        # Of A, C, G and T, in one turn.
+        self.base_counts = self.codon_counts.reshape(5, 25)[:N].sum(axis=1) // self.copies
+        if sum(self.base_counts.tolist()) < self.size:
             self.is_stop[code.ambiguous_stops(self.letters)] = True
             for start, end in zip(*gaps(self.bases), strict=True):
                 self.in_gap[start:end] = True
 
-    @cached_property
-    def base_counts(self) -> Ints:
-        """Of A, C, G and T, in one turn."""
-        return np.array([np.count_nonzero(self.bases[self.turn] == base) for base in range(N)])
-
     def orfs(self, shortest: int) -> Orfs:
         """The ORFs of at least this many bases. On a circle none is longer than one turn."""
-        spans = np.empty((2, 3 * len(self.bases) // max(shortest, 3) + 3), dtype=np.int64)
-        count = _open_spans(
-            self.is_stop.view(np.uint8), self.in_gap.view(np.uint8), shortest, spans
-        )
-        begin, end = spans[:, :count]
-        stop = np.append(self.is_stop, [False] * 3)  # also read at -3 to -1
-        open_begin, open_end = ~stop[begin - 3], ~stop[end - 3]
-        if not self.circular:
-            return Orfs(begin, end, open_begin, open_end)
-        too_long = end - begin > self.size
-        begin = np.where(too_long, end - self.size // 3 * 3, begin)
-        orfs = Orfs(begin, end, open_begin & ~too_long & (begin >= 3), open_end)
-        return orfs[(self.size < end) & (end <= 2 * self.size) & (end - begin >= shortest)]
+        found = _orfs(self.is_stop, self.in_gap, self.size, shortest)
+        return Orfs(found[0], found[1], open_begin=found[2] > 0, open_end=found[3] > 0)
 
     def window(self, positions: Ints, first: int, length: int) -> Ints:
         """[position, offset]: the bases from `first` after each position; N beyond the ends."""
@@ -106,35 +92,72 @@ class FrameSums:
         return self.prefix[end] - self.prefix[begin]
 
 
-@kernel("i8(u1[::1], u1[::1], i8, i8[:, ::1])")
-def _open_spans(is_stop: Bases, in_gap: Bases, shortest: int, spans: Ints) -> int:
-    """Fill in the begin and end of each ORF, in the order of their ends, and count them."""
-    size, count = len(is_stop), 0
+def base_at(bases: Bases, position: int) -> int:
+    """N beyond the ends. This and the next functions are for kernels."""
+    return int(bases[position]) if 0 <= position < len(bases) else N
+
+
+def orf_holding(begin: Ints, end: Ints, turn: int, position: int) -> tuple[int, int]:
+    """`Orfs.locate` for one position."""
+    for at in (position, position - turn, position + turn):
+        orf = int(np.searchsorted(end, at, side="right"))
+        while orf < len(end) and (end[orf] - at) % 3:
+            orf += 1
+        if orf < len(end) and begin[orf] <= at:
+            return orf, at
+    return -1, position
+
+
+def as_columns(rows: list[Row], width: int) -> Ints:
+    """[field, row]: the form in which a kernel returns what it has found."""
+    columns = np.empty((width, len(rows)), dtype=np.int64)
+    for number, row in enumerate(rows):
+        for field in range(width):
+            columns[field, number] = row[field]
+    return columns
+
+
+@kernel("i8[::1](u1[::1], b1[::1], i8[::1], b1[::1])")
+def _read_codons(bases: Bases, stop_codons: Bools, codons: Ints, is_stop: Bools) -> Ints:
+    """Fill in each position's codon and whether it is a stop; return the count of each codon."""
+    counts, second, third = np.zeros(len(stop_codons), dtype=np.int64), N, N
+    for at in range(len(bases) - 1, -1, -1):
+        codon = 25 * bases[at] + 5 * second + third
+        codons[at], is_stop[at] = codon, stop_codons[codon]
+        counts[codon] += 1
+        second, third = bases[at], second
+    return counts
+
+
+@kernel("i8[:, ::1](b1[::1], b1[::1], i8, i8)")
+def _orfs(is_stop: Bools, in_gap: Bools, size: int, shortest: int) -> Ints:
+    """The fields of `Orfs`. A strand that is longer than `size` is a circle's."""
+    length, circular = len(is_stop), len(is_stop) > size
+    found = [(0, 0, 0, 0)][:0]
     begin, second, third = 0, 1, 2  # of the ORF in this position's frame, and in the next two
-    for at in range(size + 1):
-        end = at
-        if at < size and is_stop[at]:
+    for at in range(min(length, 2 * size) + 1):
+        first = end = at
+        if at < length and is_stop[at]:
             begin, first, end = at + 3, begin, at + 3
-        elif at + 3 > size or in_gap[at] or in_gap[at + 1] or in_gap[at + 2]:
+        elif at + 3 > length or in_gap[at] | in_gap[at + 1] | in_gap[at + 2]:
             begin, first = at + 3, begin
-        else:
-            first = at
-        if first < at and end - first >= shortest:
-            place = count  # an ORF without a stop may end before one that was found earlier
-            while place > 0 and spans[1, place - 1] > end:
-                spans[0, place], spans[1, place] = spans[0, place - 1], spans[1, place - 1]
-                place -= 1
-            spans[0, place], spans[1, place] = first, end
-            count += 1
         begin, second, third = second, third, begin
-    return count
+        if end - first < shortest or first >= at or (circular and not size < end <= 2 * size):
+            continue
+        open_begin = not is_stop[first - 3] if first >= 3 else not circular
+        if end - first > size:
+            first, open_begin = end - size // 3 * 3, False
+        if end - first >= shortest:
+            place = len(found)  # an ORF without a stop may end before one that was found earlier
+            while place > 0 and found[place - 1][1] > end:
+                place -= 1
+            found.insert(place, (first, end, int(open_begin), int(end == at)))
+    return as_columns(found, 4)
 
 
-@kernel("void(i8[::1], i8[::1], i8[::1])")
-def _number_codons(begin: Ints, end: Ints, numbers: Ints) -> None:
-    for orf in range(len(begin)):
-        for at in range(begin[orf], end[orf], 3):
-            numbers[at] = orf
+@kernel("i8[:, ::1](i8[::1], i8[::1], i8, i8[::1])")
+def _locate(begin: Ints, end: Ints, turn: int, positions: Ints) -> Ints:
+    return as_columns([orf_holding(begin, end, turn, position) for position in positions], 2)
 
 
 @kernel("void(f8[::1])")

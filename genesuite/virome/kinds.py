@@ -1,12 +1,10 @@
 """What the open frames of a record say about its genetic code, and about the kind of virus."""
 
-from dataclasses import dataclass
-from functools import cached_property
-
 import numpy as np
 
-from genesuite.arrays import Ints
-from genesuite.genes.sequence import A, G, Sequence, T, encode
+from genesuite.arrays import Bases, Ints
+from genesuite.genes.sequence import A, N, Sequence, T, encode, reverse_complement, word_code
+from genesuite.hmm.jit import kernel
 
 ALWAYS_LARGE = 70_000  # bases; the longest RNA virus has 64,000
 MAY_BE_LARGE = 15_000  # bases; shorter DNA viruses of eukaryotes are ssa-annotate's own
@@ -19,54 +17,68 @@ SHORTEST_PHAGE, FEWEST_PHAGE_GENES, BASES_PER_PHAGE_GENE = 3000, 5, 1200
 TABLE_4_EVIDENCE = 11.0
 TABLE_4_GAIN = 1.5  # how many times longer than any frame of the standard code it must be
 
+NO_STOP, OCHRE_OR_AMBER, OPAL = range(3)
+STOPS = np.full((2, 125), NO_STOP)  # [reverse, triplet of the forward strand]
+for _codon, _kind in ("TAA", OCHRE_OR_AMBER), ("TAG", OCHRE_OR_AMBER), ("TGA", OPAL):
+    STOPS[0, word_code(_codon)] = STOPS[1, word_code(reverse_complement(_codon))] = _kind
 
-@dataclass(frozen=True, eq=False)
+
 class OpenFrames:
-    sequence: Sequence
+    """The stretches from stop to stop in all six frames. Lengths are in bases."""
 
-    @cached_property
-    def _stops(self) -> list[tuple[Ints, Ints]]:
-        """For each of the six frames: its TAA and TAG, with both ends; and its TGA."""
-        forward, found = encode(self.sequence.letters), []
-        for bases in forward, (3 - forward[::-1]):  # N then equals no base
-            is_t, second, third = bases[:-2] == T, bases[1:-1], bases[2:]
-            ochre_or_amber = np.flatnonzero(is_t & (second == A) & ((third == A) | (third == G)))
-            opal = np.flatnonzero(is_t & (second == G) & (third == A))
-            for frame in range(3):
-                own = ochre_or_amber[ochre_or_amber % 3 == frame]
-                found.append((np.concatenate([[0], own, [len(bases)]]), opal[opal % 3 == frame]))
-        return found
-
-    @cached_property
-    def lengths(self) -> Ints:
-        """From stop to stop, under the standard code."""
-        return np.concatenate([np.diff(np.sort(np.concatenate(own))) for own in self._stops])
+    def __init__(self, sequence: Sequence) -> None:
+        self.size, self.bases = len(sequence), encode(sequence.letters).copy()
+        self.longest, self.in_long_frames, self.longest_in_table_4, self.in_its_short_pieces = (
+            _measure(self.bases).tolist()
+        )
 
     def is_large_dna_virus(self) -> bool:
-        size = len(self.sequence)
-        if not MAY_BE_LARGE <= size < ALWAYS_LARGE:
-            return size >= ALWAYS_LARGE
-        in_long_frames = self.lengths[self.lengths >= LONG_FRAME].sum()
+        if not MAY_BE_LARGE <= self.size < ALWAYS_LARGE:
+            return self.size >= ALWAYS_LARGE
         return bool(
-            self.lengths.max() < POLYMERASE_SHARE * size
-            and in_long_frames < LONG_FRAMES_SHARE * size
+            self.longest < POLYMERASE_SHARE * self.size
+            and self.in_long_frames < LONG_FRAMES_SHARE * self.size
         )
 
     def table_4_evidence(self) -> float:
-        others, opal = max(self._stops, key=lambda own: np.diff(own[0]).max())
-        longest = int(np.diff(others).argmax())
-        start, end = others[longest : longest + 2]
-        if end - start < TABLE_4_GAIN * self.lengths.max():
+        if self.longest_in_table_4 < TABLE_4_GAIN * self.longest:
             return 0.0
-        pieces = np.diff([start, *opal[(start < opal) & (opal < end)], end])
-        letters = self.sequence.letters
-        known = len(letters) - letters.count("N") + 1
-        weak = (letters.count("A") + letters.count("T")) / known / 2  # A or T, on either strand
+        counts = np.bincount(self.bases, minlength=N + 1)
+        known = self.size - counts[N] + 1
+        weak = (counts[A] + counts[T]) / known / 2  # A or T, on either strand
         chance = weak * weak / 2  # of TAA or TAG
-        return float(-np.log1p(-chance) * np.sort(pieces)[:-2].sum() / 3 * (known / len(letters)))
+        return float(-np.log1p(-chance) * self.in_its_short_pieces / 3 * known / self.size)
 
     def table(self) -> int:
         return 4 if self.table_4_evidence() > TABLE_4_EVIDENCE else 1
+
+
+@kernel("i8[::1](u1[::1])")
+def _measure(bases: Bases) -> Ints:
+    """The longest frame, the sum of the long ones, the longest if TGA is no stop, and what that
+    holds beside its two longest pieces."""
+    longest = in_long_frames = longest_whole = in_short_pieces = 0
+    for reverse in range(2):
+        for frame in range(3):
+            piece_begin = whole_begin = longest_piece = second_piece = 0
+            for at in range(frame, len(bases) + 3, 3):
+                stop, place = OCHRE_OR_AMBER, len(bases)  # the sequence end closes every frame
+                if at + 3 <= len(bases):
+                    triplet = 25 * bases[at] + 5 * bases[at + 1] + bases[at + 2]
+                    stop, place = STOPS[reverse, triplet], at + 3 * reverse
+                if stop == NO_STOP:
+                    continue
+                piece, piece_begin = place - piece_begin, place
+                longest = max(longest, piece)
+                in_long_frames += piece * (piece >= LONG_FRAME)
+                second_piece = max(second_piece, min(piece, longest_piece))
+                longest_piece = max(longest_piece, piece)
+                if stop == OCHRE_OR_AMBER:
+                    if place - whole_begin > longest_whole:
+                        longest_whole = place - whole_begin
+                        in_short_pieces = longest_whole - longest_piece - second_piece
+                    whole_begin, longest_piece, second_piece = place, 0, 0
+    return np.array([longest, in_long_frames, longest_whole, in_short_pieces])
 
 
 def may_be_phage(size: int, genes: int) -> bool:

@@ -30,11 +30,11 @@ class Caller:
         self.strand, self.orfs, self.entries = lattice.strand, lattice.orfs, lattice.entries
         self.taken, self.known, self.model = taken, known, model
         by_kind = np.bincount(
-            self.entries.orf * len(Kind.NAMES) + self.entries.kind,
+            self.entries.orf * len(Kind) + self.entries.kind,
             taken,
-            len(self.orfs) * len(Kind.NAMES),
+            len(self.orfs) * len(Kind),
         )
-        self.by_kind = by_kind.reshape(-1, len(Kind.NAMES))
+        self.by_kind = by_kind.reshape(-1, len(Kind))
         self.probability = self.by_kind.sum(axis=1)
         self.first_entry = self.entries.orf.searchsorted(np.arange(len(self.orfs) + 1)).tolist()
         # An ORF's end shares its step with the entry that reads through it.

@@ -1,30 +1,36 @@
 """Every way in which a ribosome may enter an open reading frame."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from genesuite.arrays import Bools, Ints
+from genesuite.arrays import Bases, Bools, Ints
 from genesuite.genes.sequence import word_code
-from genesuite.methods.ssa.signals import slippery_sites
+from genesuite.hmm.jit import kernel
+from genesuite.methods.ssa.signals import slips_at
 from genesuite.signals.repeats import SimpleRepeats
-from genesuite.signals.strand import Orfs, Strand
+from genesuite.signals.strand import Orfs, Strand, as_columns, orf_holding
 
 SHORTEST = 90  # bases from an entry to the end of its stop codon
 SUBSTANTIAL = 300  # bases of open frame that an unusual entry needs
-LONGEST_REPEAT = 2000
+LONGEST_REPEAT = 2000  # bases at both ends of a genome; a spumavirus's LTR has about 1,700
+# An ORF recurs in that repeat if enough of the words at its uncut end do.
+REPEAT_WORD, REPEAT_WORDS, RECURRING_WORDS = 16, 5, 3
 ATG = word_code("ATG")
 
 
-class Kind:
-    """Plain numbers, since NumPy is slow to compare an array with a member of an enumeration."""
+class Kinds(NamedTuple):
+    """Plain numbers, which kernels can read and NumPy compares faster than an enumeration."""
 
-    NAMES = "aug", "edge", "slip", "readthrough", "unknown"
-    AUG = 0
-    EDGE = 1  # the gene began beyond a sequence end, or in a gap
-    SLIP = 2  # a -1 frameshift from another gene
-    READTHROUGH = 3  # over the stop codon of the gene before it
-    UNKNOWN = 4  # somewhere after the last stop, by means that the model does not know
+    AUG: int = 0
+    EDGE: int = 1  # the gene began beyond a sequence end, or in a gap
+    SLIP: int = 2  # a -1 frameshift from another gene
+    READTHROUGH: int = 3  # over the stop codon of the gene before it
+    UNKNOWN: int = 4  # somewhere after the last stop, by means that the model does not know
+
+
+Kind = Kinds()
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,46 +55,85 @@ def find_orfs(strand: Strand) -> Orfs:
     orfs = strand.orfs(SHORTEST)
     if strand.circular:
         return orfs
-    keep = np.ones(len(orfs), dtype=bool)
-    letters, at_an_end = strand.letters, (orfs.begin < 3) | (orfs.end > strand.size - 3)
-    for orf in np.flatnonzero(at_an_end & (orfs.open_begin != orfs.open_end)):
-        begin, end = orfs.begin[orf], orfs.end[orf]
+    copies = _terminal_copies(strand.codons, orfs.begin, orfs.end, orfs.open_begin, orfs.open_end)
+    return orfs[~copies] if np.count_nonzero(copies) else orfs
+
+
+@kernel("b1[::1](i8[::1], i8[::1], i8[::1], b1[::1], b1[::1])")
+def _terminal_copies(
+    codons: Ints, begin: Ints, end: Ints, open_begin: Bools, open_end: Bools
+) -> Bools:
+    size, copies = len(codons), np.zeros(len(begin), dtype=np.bool_)
+    for orf in range(len(begin)):
+        if open_begin[orf] == open_end[orf] or (begin[orf] >= 3 and end[orf] <= size - 3):
+            continue
         # A repeat begins at the cut, so it holds the whole ORF if it holds the uncut end.
-        if orfs.open_begin[orf]:
-            uncut, far_end = letters[end - 80 : end], letters[end:][-LONGEST_REPEAT:]
+        if open_begin[orf]:
+            uncut = end[orf] - REPEAT_WORD * REPEAT_WORDS
+            far_end = codons[max(end[orf], size - LONGEST_REPEAT) :]
         else:
-            uncut, far_end = letters[begin : begin + 80], letters[:begin][:LONGEST_REPEAT]
-        keep[orf] = sum(uncut[i : i + 16] in far_end for i in range(0, 80, 16)) < 3
-    return orfs[keep]
+            uncut, far_end = begin[orf], codons[: min(begin[orf], LONGEST_REPEAT)]
+        words = range(uncut, uncut + REPEAT_WORD * REPEAT_WORDS, REPEAT_WORD)
+        copies[orf] = sum([_recurs(codons[at:], far_end) for at in words]) >= RECURRING_WORDS
+    return copies
+
+
+def _recurs(word: Ints, within: Ints) -> bool:
+    """Whether the first REPEAT_WORD bases of `word` occur. Both hold each position's codon."""
+    for at in range(len(within) - REPEAT_WORD + 1):
+        matched = 0
+        while within[at + matched] == word[matched]:
+            matched += 1
+            if matched == REPEAT_WORD - 2:
+                return True
+    return False
 
 
 def find_entries(strand: Strand, orfs: Orfs) -> Entries:
     """The entries of these ORFs, by ORF and then position."""
-    if not len(orfs):
-        return Entries(*np.zeros((3, 0), dtype=np.int64))
-    sites = slippery_sites(strand)
-    long = orfs.begin[~orfs.open_begin & (orfs.end - orfs.begin >= SUBSTANTIAL)]
-    through = long[strand.is_stop[long - 3] & _well_open(strand, orfs, long - 3)]
-    places = {
-        Kind.AUG: np.flatnonzero(strand.codons == ATG),
-        Kind.EDGE: orfs.begin[orfs.open_begin],
-        Kind.SLIP: sites[_well_open(strand, orfs, sites + 1)],
-        Kind.READTHROUGH: through,
-        Kind.UNKNOWN: long,
-    }
-    position = np.concatenate(list(places.values()))
-    kind = np.repeat(np.array(list(places)), list(map(len, places.values())))
-    orf = orfs.containing(position)
-    length = orfs.end[orf] - position
-    into_itself = (kind == Kind.READTHROUGH) & (length >= strand.size)
-    kept = np.flatnonzero((orf >= 0) & (length >= SHORTEST) & ~into_itself)
-    return Entries(orf, position, kind)[kept[np.lexsort((position[kept], orf[kept]))]]
+    found = _entries(
+        strand.bases,
+        strand.codons,
+        strand.is_stop,
+        strand.size,
+        orfs.begin,
+        orfs.end,
+        orfs.open_begin,
+    )
+    return Entries(orf=found[0], position=found[1], kind=found[2])
+
+
+@kernel("i8[:, ::1](u1[::1], i8[::1], b1[::1], i8, i8[::1], i8[::1], b1[::1])")
+def _entries(
+    bases: Bases, codons: Ints, is_stop: Bools, size: int, begin: Ints, end: Ints, open_begin: Bools
+) -> Ints:
+    def well_open(position: int) -> bool:
+        """Whether a long open frame leads up to the codon there, or might if uncut."""
+        host, position = orf_holding(begin, end, size if len(bases) > size else 0, position)
+        return host >= 0 and bool(position - begin[host] >= SUBSTANTIAL or open_begin[host])
+
+    found = []
+    for orf in range(len(begin)):
+        for at in range(begin[orf], end[orf] - SHORTEST + 1, 3):
+            if codons[at] == ATG:
+                found.append((orf, at, Kind.AUG))
+            if at == begin[orf] and open_begin[orf]:
+                found.append((orf, at, Kind.EDGE))
+            if slips_at(bases, codons, at) and well_open(at + 1):
+                found.append((orf, at, Kind.SLIP))
+            if at == begin[orf] and not open_begin[orf] and end[orf] - at >= SUBSTANTIAL:
+                if is_stop[at - 3] and end[orf] - at < size and well_open(at - 3):
+                    found.append((orf, at, Kind.READTHROUGH))
+                found.append((orf, at, Kind.UNKNOWN))
+    return as_columns(found, 3)
 
 
 def outside_repeats(
     entries: Entries, strand: Strand, orfs: Orfs, repeats: SimpleRepeats
 ) -> Entries:
     """Without those whose gene would be a simple repeat. `repeats` are the forward strand's."""
+    if not repeats:
+        return entries
     begin, end = entries.position, orfs.end[entries.orf]
     if strand.sign < 0:
         begin, end = len(strand.bases) - end, len(strand.bases) - begin
@@ -97,15 +142,4 @@ def outside_repeats(
 
 def locate(strand: Strand, orfs: Orfs, positions: Ints) -> tuple[Ints, Ints]:
     """Like `Orfs.containing`, for any turn of a circle; also the positions in that ORF's turn."""
-    orf = orfs.containing(positions)
-    for shift in (-strand.size, strand.size) if strand.circular else ():
-        other = orfs.containing(positions + shift)
-        better = (orf < 0) & (other >= 0)
-        orf, positions = np.where(better, other, orf), positions + shift * better
-    return orf, positions
-
-
-def _well_open(strand: Strand, orfs: Orfs, positions: Ints) -> Bools:
-    """Whether a long open frame leads up to the codon at each position, or might if uncut."""
-    orf, positions = locate(strand, orfs, positions)
-    return (orf >= 0) & ((positions - orfs.begin[orf] >= SUBSTANTIAL) | orfs.open_begin[orf])
+    return orfs.locate(positions, turn=strand.size if strand.circular else 0)

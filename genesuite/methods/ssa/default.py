@@ -7,7 +7,8 @@ import numpy as np
 from genesuite.arrays import Ints
 from genesuite.genes.gene import Annotation, Gene, along, in_order
 from genesuite.genes.genetic_code import GeneticCode
-from genesuite.genes.sequence import N, Sequence
+from genesuite.genes.sequence import Sequence
+from genesuite.hmm.jit import kernel
 from genesuite.intervals import Track
 from genesuite.methods.ssa import backbone, features, products
 from genesuite.methods.ssa.candidates import Entries, find_entries, find_orfs, outside_repeats
@@ -45,37 +46,35 @@ def gather(
     size = len(sequence)
     strands = {sign: Strand(sequence, sign, code) for sign in (1, -1)}
     contrast = tables.contrast + tables.contrast_per_gc * (gc_content(strands[1]) - TYPICAL_GC)
-    chance = {sign: backbone.chance_of_stop(strand) for sign, strand in strands.items()}
     repeats = SimpleRepeats(strands[1].bases)
-    found, junction, shipped, given, seeds = {}, {}, {}, [], []
+    found, given, seeds = {}, [], []
     for sign, strand in strands.items():
-        junction[sign] = tables.junction.take(125 * np.append(N, strand.bases[:-1]) + strand.codons)
-        shipped[sign] = contrast.take(strand.codons) + junction[sign]
-        orfs = find_orfs(strand)
+        shipped = backbone.codon_scores(strand.bases, strand.codons, contrast, tables.junction)
+        chance = backbone.chance_of_stop(strand.base_counts, code.is_stop)
+        orfs, genes = find_orfs(strand), along(known, sign, size)
         entries = outside_repeats(entries_of(strand, orfs), strand, orfs, repeats)
-        evidence = backbone.CODON_TRUST * shipped[sign] + chance[sign]
-        seeds += backbone.orf_seeds(orfs, entries, sign, evidence)
-        genes = along(known, sign, size)
+        seeds += backbone.orf_seeds(orfs, entries, sign, shipped, chance)
         given += backbone.known_seeds(genes, sign)
-        found[sign] = orfs, entries, genes
+        found[sign] = orfs, entries, genes, shipped, chance
 
-    chosen = backbone.choose_backbone(given, seeds, size)
-    own = backbone.own_contrast(chosen, strands, tables)
-    depth = {s: np.tile(backbone.depth_into(chosen, s, size), strands[s].copies) for s in strands}
-    result = []
-    for sign, (orfs, entries, genes) in found.items():
-        if skip_idle and not genes and _is_idle(orfs, depth[sign], depth[-sign][::-1]):
+    chosen, depth = backbone.choose_backbone(given, seeds, strands[1])
+    own, result = backbone.own_contrast(chosen, strands, tables), []
+    for sign, (orfs, entries, genes, shipped, chance) in found.items():
+        if skip_idle and not genes and _is_idle(sign, orfs, chosen, depth[-sign]):
             continue
         frames, strand = known_frames(genes, size), strands[sign]
-        lattice = lay_out(strand, orfs, clear_of(frames, strand, orfs, entries), frames)
+        if genes:
+            entries = clear_of(frames, strand, orfs, entries)
+        lattice = lay_out(strand, orfs, entries, frames)
         context = backbone.Context(
+            strand=strand,
             backbone=chosen,
-            chance_of_stop=chance[sign],
+            chance_of_stop=chance,
             depth=depth[sign],
-            opposite_depth=depth[-sign][::-1].copy(),
-            shipped=shipped[sign],
-            junction=junction[sign],
-            own=own.take(lattice.strand.codons),
+            other_depth=depth[-sign],
+            shipped=shipped,
+            junction=tables.junction,
+            own=own,
         )
         by_entry = features.entry_features(lattice, context)
         by_state = features.state_features(lattice, context)
@@ -83,12 +82,21 @@ def gather(
     return result
 
 
-def _is_idle(orfs: Orfs, depth: Ints, opposite_depth: Ints) -> bool:
+def _is_idle(sign: int, orfs: Orfs, seeds: list[backbone.Seed], other_depth: Ints) -> bool:
     """Whether the backbone lies on the other strand alone, opposite nearly all of each ORF."""
-    if depth.max() >= 0 or opposite_depth.max() < 0:
-        return False
-    free = np.append(0, (opposite_depth < 0).cumsum())
-    return bool((free[orfs.end] - free[orfs.begin]).max(initial=0) < ROOM)
+    signs = {seed.sign for seed in seeds}
+    return signs == {-sign} and not _has_room(orfs.begin, orfs.end, other_depth)
+
+
+@kernel("b1(i8[::1], i8[::1], i8[::1])")
+def _has_room(begin: Ints, end: Ints, other_depth: Ints) -> bool:
+    for orf in range(len(begin)):
+        free = 0
+        for at in range(len(other_depth) - end[orf], len(other_depth) - begin[orf]):
+            free += other_depth[at] == backbone.OUTSIDE
+        if free >= ROOM:
+            return True
+    return False
 
 
 def annotate(

@@ -2,14 +2,16 @@
 
 import itertools
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from genesuite.arrays import Floats, Ints
 from genesuite.genes.gene import Gene
+from genesuite.hmm.jit import kernel
 from genesuite.methods.ssa import chain
-from genesuite.methods.ssa.candidates import Entries, Kind, locate
-from genesuite.signals.strand import Orfs, Strand
+from genesuite.methods.ssa.candidates import Entries, Kind
+from genesuite.signals.strand import Orfs, Strand, orf_holding
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +45,6 @@ def known_frames(genes: list[Gene], size: int) -> Ints:
 
 def clear_of(known: Ints, strand: Strand, orfs: Orfs, entries: Entries) -> Entries:
     """The entries whose genes would share no codon with a known gene."""
-    if not known.any():
-        return entries
     position = np.arange(len(strand.bases))
     taken = np.flatnonzero(np.tile(known, strand.copies) >> position % strand.size % 3 & 1)
     keep = np.ones(len(entries), dtype=bool)
@@ -56,45 +56,73 @@ def clear_of(known: Ints, strand: Strand, orfs: Orfs, entries: Entries) -> Entri
 
 
 def lay_out(strand: Strand, orfs: Orfs, entries: Entries, known: Ints) -> Lattice:
-    size = strand.size
-    at = entries.position % size
-    event = np.where(entries.kind == Kind.SLIP, chain.SLIP_IN, chain.ENTER)
-    # A known gene is sure to bring the ribosome to its slippery site or its stop codon.
-    event[(entries.kind == Kind.SLIP) & (known[at] >> (at + 1) % 3 & 1 == 1)] = chain.ENTER
-    before = (at - 3) % size
-    through = (entries.kind == Kind.READTHROUGH) & (known[before] >> before % 3 & 1 == 0)
-
-    changes = np.flatnonzero(known[1:] != known[:-1]) + 1
-    idle = np.append(changes, size)
-    positions = np.concatenate([(orfs.end - 1) % size + 1, at[~through], idle])
-    events = np.concatenate(
-        [np.full(len(orfs), chain.END), event[~through], np.full(len(idle), chain.NOTHING)]
+    """`known` holds the frames in which known genes code, for each base of one turn."""
+    entry_step, end_step = np.empty(len(entries), np.int64), np.empty(len(orfs), np.int64)
+    position, kind = entries.position, entries.kind
+    steps = _steps(
+        orfs.begin, orfs.end, position, kind, known, strand.circular, entry_step, end_step
     )
-    order = np.argsort(positions, kind="stable")  # at one position, ends come first
-    step = np.argsort(order)
-    end_step, entry_step = step[: len(orfs)], np.empty(len(entries), dtype=np.int64)
-    entry_step[~through] = step[len(orfs) : len(positions) - len(idle)]
-    if through.any():
-        entry_step[through] = end_step[locate(strand, orfs, entries.position[through] - 3)[0]]
-
-    ends = [(0, 0)]
+    ends = chain.NO_GENE_CROSSES
     if strand.circular:
-        # Frames are counted from the origin, so they turn there unless the length divides by 3.
-        crossing = (entries.position < size) | (through & (entries.position == size))
-        frames = sorted(set((entries.position[crossing] % 3).tolist()))
-        ends = [
-            (sum(1 << (f - size) % 3 for f in subset), sum(1 << f for f in subset))
-            for count in range(len(frames) + 1)
-            for subset in itertools.combinations(frames, count)
+        crossing = position[position < strand.size + (kind == Kind.READTHROUGH)]
+        ends = _ends_of_circle(frozenset((crossing % 3).tolist()), strand.size % 3)
+    events = chain.Chain(event=steps[1, :-1], frame=steps[0, 1:] % 3, ends=ends)
+    return Lattice(strand, orfs, entries, events, steps[0], steps[2, :-1], entry_step, end_step)
+
+
+@cache
+def _ends_of_circle(crossing: frozenset[int], spare_bases: int) -> Ints:
+    """`Chain.ends`, if genes may cross the origin in these frames.
+
+    Frames are counted from the origin, so they turn there unless the length divides by 3.
+    """
+    return np.array(
+        [
+            (sum(1 << (f - spare_bases) % 3 for f in frames), sum(1 << f for f in frames))
+            for count in range(len(crossing) + 1)
+            for frames in itertools.combinations(sorted(crossing), count)
         ]
-    bounds = np.append(0, positions[order])
-    return Lattice(
-        strand,
-        orfs,
-        entries,
-        chain.Chain(events[order], positions[order] % 3, tuple(ends)),
-        bounds,
-        known[bounds[:-1].clip(max=size - 1)],
-        entry_step,
-        end_step,
     )
+
+
+@kernel("i8[:, ::1](i8[::1], i8[::1], i8[::1], i8[::1], i8[::1], b1, i8[::1], i8[::1])")
+def _steps(
+    begin: Ints,
+    end: Ints,
+    position: Ints,
+    kind: Ints,
+    known: Ints,
+    circular: bool,
+    entry_step: Ints,
+    end_step: Ints,
+) -> Ints:
+    """[bounds or event or known frames, step]. Also fills in the steps of entries and ends."""
+    size, through = len(known), []
+    # Each has its place, its event, and the number of its ORF or entry.
+    events = [((end[orf] - 1) % size + 1, chain.END, orf) for orf in range(len(end))]
+    for entry in range(len(position)):
+        at, stop = position[entry] % size, (position[entry] - 3) % size
+        # A known gene is sure to bring the ribosome to its slippery site or its stop codon.
+        if kind[entry] == Kind.READTHROUGH and not known[stop] >> stop % 3 & 1:
+            through.append(entry)
+        elif kind[entry] == Kind.SLIP and not known[at] >> (at + 1) % 3 & 1:
+            events.append((at, chain.SLIP_IN, entry))
+        else:
+            events.append((at, chain.ENTER, entry))
+    for at in range(1, size + 1):
+        if at == size or known[at] != known[at - 1]:
+            events.append((at, chain.NOTHING, 0))
+
+    steps = np.zeros((3, len(events) + 1), dtype=np.int64)
+    # The sort is stable, so that at one place ends come first.
+    order = np.argsort(np.array([event[0] for event in events]), kind="mergesort")
+    for step in range(len(events)):
+        at, event, number = events[order[step]]
+        steps[0, step + 1], steps[1, step] = at, event
+        steps[2, step] = known[min(steps[0, step], size - 1)]
+        if event != chain.NOTHING:
+            (end_step if event == chain.END else entry_step)[number] = step
+    for entry in through:  # it shares the step of the stop that it reads
+        host, _ = orf_holding(begin, end, size * circular, position[entry] - 3)
+        entry_step[entry] = end_step[host]
+    return steps

@@ -5,12 +5,12 @@ from functools import cache
 
 import numpy as np
 
-from genesuite.arrays import Bools, Floats, Ints
+from genesuite.arrays import Bases, Bools, Floats, Ints
 from genesuite.genes.genetic_code import GeneticCode
 from genesuite.genes.sequence import A, C, G, N, T, word_code
 from genesuite.hmm.jit import kernel
 from genesuite.signals.splicing import SiteProfile
-from genesuite.signals.strand import FrameSums, Strand
+from genesuite.signals.strand import Strand, base_at
 
 
 def _words(*words: str) -> Bools:
@@ -22,28 +22,40 @@ def _words(*words: str) -> Bools:
 # A slippery site is X XXY YYZ, spaced by the codons before the shift. XXX may be imperfect.
 _XXX = _words("AAA", "CCC", "GGG", "TTT", "GGA", "GGT", "GTT", "GAA", "TCC")
 _YYY = _words("AAA", "TTT")
+TAA, TAG, TGA = map(word_code, ("TAA", "TAG", "TGA"))
 
 
-def slippery_sites(strand: Strand) -> Ints:
-    """The position of each Z: the base that a -1 frameshift reads twice.
+def slips_at(bases: Bases, codons: Ints, site: int) -> bool:
+    """Whether this is the Z of a slippery site: the base that a -1 frameshift reads twice.
 
     The XXY YYZ of one site can spell a second site a codon earlier (G UUU UUA AAC in SARS-CoV-2).
     Ribosomes slip at the later one, unless its Z is G.
     """
-    codons = strand.codons
-    found = _XXX.take(codons[:-6]) & _YYY.take(codons[3:-3]) & (strand.bases[6:] != N)
-    found[:-3] &= ~(found[3:] & (strand.bases[9:] != G))
-    return np.flatnonzero(found) + 6
+    if not _ends_heptamer(bases, codons, site):
+        return False
+    return not _ends_heptamer(bases, codons, site + 3) or bases[site + 3] == G
 
 
-def is_leaky_stop(strand: Strand, positions: Ints) -> Bools:
+def _ends_heptamer(bases: Bases, codons: Ints, site: int) -> bool:
+    if not 6 <= site < len(bases):
+        return False
+    return bool(_YYY[codons[site - 3]] & _XXX[codons[site - 6]] & (bases[site] != N))
+
+
+def slippery_sites(strand: Strand) -> Ints:
+    return _slippery_sites(strand.bases, strand.codons)
+
+
+@kernel("i8[::1](u1[::1], i8[::1])")
+def _slippery_sites(bases: Bases, codons: Ints) -> Ints:
+    return np.array([site for site in range(len(bases)) if slips_at(bases, codons, site)])
+
+
+def is_leaky_stop(stop: int, next_codon: int) -> bool:
     """UAG G (retroviruses, tombusviruses), UAG CA (tobamoviruses) or UGA C (alphaviruses)."""
-    stop, after = strand.codons[positions], strand.codons[positions + 3]
-    after_uag = (after // 25 == G) | (after // 5 == 5 * C + A)
-    leaky: Bools = np.where(
-        stop == word_code("TGA"), after // 25 == C, after_uag & (stop == word_code("TAG"))
-    )
-    return leaky
+    if stop == TGA:
+        return next_codon // 25 == C
+    return stop == TAG and (next_codon // 25 == G or next_codon // 5 == 5 * C + A)
 
 
 _PAIRS = np.full((5, 5), -4.0)
@@ -56,28 +68,24 @@ _REACH = 90  # bases within which it closes
 _TYPICAL_STEM, _STEM_SPREAD = 12, 5  # of the best stem after a random site
 
 
-def stem_strength(strand: Strand, sites: Ints) -> Floats:
-    """The best ungapped stem that opens 5 to 9 bases after each site and closes within 90."""
-    strength = np.zeros(len(sites))
-    _best_stems(strand.window(sites, 1, _REACH), _PAIRS, strength)
-    return strength
+def stem_after(bases: Bases, site: int) -> float:
+    """The best ungapped stem that opens 5 to 9 bases after the site and closes within 90.
+
+    It is given in standard deviations from that of a random site.
+    """
+    after, best = [base_at(bases, site + 1 + offset) for offset in range(_REACH)], 0.0
+    for left in range(_NEAREST, _FARTHEST + 1):
+        for right in range(_STEM, _REACH):
+            total = 0.0
+            for rung in range(min(_STEM, (right - left - _LOOP + 1) // 2)):
+                total += _PAIRS[after[left + rung], after[right - rung]]
+                best = max(best, total)
+    return (best - _TYPICAL_STEM) / _STEM_SPREAD
 
 
-def relative_stem(strand: Strand, sites: Ints) -> Floats:
-    return (stem_strength(strand, sites) - _TYPICAL_STEM) / _STEM_SPREAD
-
-
-@kernel("void(i8[:, ::1], f8[:, ::1], f8[::1])")
-def _best_stems(windows: Ints, pairs: Floats, strength: Floats) -> None:
-    for site in range(len(windows)):
-        best = 0.0
-        for left in range(_NEAREST, _FARTHEST + 1):
-            for right in range(_STEM, _REACH):
-                total = 0.0
-                for rung in range(min(_STEM, (right - left - _LOOP + 1) // 2)):
-                    total += pairs[windows[site, left + rung], windows[site, right - rung]]
-                    best = max(best, total)
-        strength[site] = best
+@kernel("f8[::1](u1[::1], i8[::1])")
+def stems_after(bases: Bases, sites: Ints) -> Floats:
+    return np.array([stem_after(bases, site) for site in sites])
 
 
 def _profile(first_offset: int, percentages: Ints) -> SiteProfile:
@@ -141,25 +149,16 @@ def codons_of(code: GeneticCode, residues: str) -> Bools:
 
 
 @cache
-def _codon_hydropathy(code: GeneticCode) -> Floats:
+def codon_hydropathy(code: GeneticCode) -> Floats:
     return np.array([_HYDROPATHY.get(residue, 0.0) for residue in _residues(code)])
 
 
-def peak_hydropathy(strand: Strand, begin: Ints, end: Ints) -> Floats:
-    """The mean hydropathy of the most hydrophobic 19 codons from each begin to its end."""
-    prefix = FrameSums(_codon_hydropathy(strand.code).take(strand.codons)).prefix
-    peaks = np.empty(len(begin))
-    _highest_windows(prefix, np.ascontiguousarray(begin), np.ascontiguousarray(end), peaks)
-    return peaks / (HELIX // 3)
-
-
-@kernel("void(f8[::1], i8[::1], i8[::1], f8[::1])")
-def _highest_windows(prefix: Floats, begin: Ints, end: Ints, peaks: Floats) -> None:
-    """Neighbouring spans with one end share their work, so an ORF is read once for all starts."""
-    best, done, shared_end = -np.inf, 0, -1
-    for span in range(len(begin) - 1, -1, -1):
-        if end[span] != shared_end or begin[span] > done:
-            best, done, shared_end = -np.inf, end[span] - HELIX + 3, end[span]
-        for at in range(begin[span], done, 3):
-            best = max(best, prefix[at + HELIX] - prefix[at])
-        peaks[span], done = best, begin[span]
+def peak_hydropathy(codons: Ints, hydropathy: Floats, begin: int, end: int) -> float:
+    """The mean hydropathy of the most hydrophobic 19 codons from begin to end."""
+    window, peak = 0.0, -np.inf
+    for at in range(begin, end, 3):
+        window += hydropathy[codons[at]]
+        if at + 3 - HELIX >= begin:
+            peak = max(peak, window)
+            window -= hydropathy[codons[at + 3 - HELIX]]
+    return peak / (HELIX // 3)

@@ -6,16 +6,16 @@ from typing import Self
 
 import numpy as np
 
-from genesuite.arrays import Bases, Floats, Ints
+from genesuite.arrays import Bools, Floats, Ints
 from genesuite.genes.gene import Gene
 from genesuite.hmm.jit import kernel
-from genesuite.hmm.weights import Columns, weigh
 from genesuite.methods.ssa import backbone
 from genesuite.methods.ssa.calls import Caller
 from genesuite.methods.ssa.candidates import Kind
 from genesuite.methods.ssa.chain import Posterior
 from genesuite.methods.ssa.lattice import Lattice
 from genesuite.methods.ssa.model import Model, Weights
+from genesuite.methods.ssa.table import FeatureTable
 from genesuite.signals.strand import FrameSums
 
 FAINT = 0.1  # the probability of its best ORF below which a strand is not searched further
@@ -28,13 +28,13 @@ class Described:
 
     lattice: Lattice
     context: backbone.Context
-    entry_features: Columns  # [entry]
-    state_features: Columns  # [step, state]
+    entry_features: FeatureTable  # [entry]
+    state_features: FeatureTable  # [step, state]
 
     def posterior(self, weights: Weights, added: Floats | float = 0.0) -> Posterior:
         """`added` is a further log weight for each entry, from other evidence."""
-        entry_scores = self.lattice.by_step(weigh(self.entry_features, weights) + added, -np.inf)
-        return self.lattice.chain.posterior(entry_scores, weigh(self.state_features, weights))
+        entry_scores = self.lattice.by_step(self.entry_features.weigh(weights) + added, -np.inf)
+        return self.lattice.chain.posterior(entry_scores, self.state_features.weigh(weights))
 
 
 class StrandCalls:
@@ -70,59 +70,59 @@ class StrandCalls:
 
         Its end lies past its stop codon, or is NO_STOP. Three more positions follow the last base.
         """
-        strand = self.strand
-        frames = np.empty((2, len(strand.bases) + 3), dtype=np.int64)
-        _open_frames(strand.is_stop.view(np.uint8), strand.in_gap.view(np.uint8), frames)
-        return frames
+        return _open_frames(self.strand.is_stop, self.strand.in_gap)
 
     @cached_property
     def coded(self) -> FrameSums:
         """Counts the codons that belong to a called or known gene."""
         size = self.strand.size
-        first_bases = np.zeros(size, dtype=bool)
+        first_bases = np.zeros((self.strand.copies, size), dtype=bool)
         for gene in self.genes + self.known:
-            first_bases[gene.positions(size)[::3]] = True
-        return FrameSums(np.tile(first_bases, self.strand.copies))
-
-    def covered(self, begin: Ints, end: Ints) -> Floats:
-        """The share of each stretch over which those genes code, in any frame."""
-        prefix = self.coded.prefix
-        before, after = (prefix[at] + prefix[at + 1] + prefix[at + 2] for at in (begin, end))
-        share: Floats = np.minimum(3 * (after - before) / np.maximum(end - begin, 1), 1)
-        return share
+            for (start, end), phase in zip(gene.parts, gene.phases(), strict=True):
+                for turn in range(start // size * size, end, size):
+                    first = start + phase - turn
+                    first_bases[:, max(first, first % 3) : end - turn : 3] = True
+        return FrameSums(first_bases.ravel())
 
     @cached_property
     def coding(self) -> FrameSums:
         """Sums the codon scores."""
-        return FrameSums(self.context.shipped + self.context.own)
+        return FrameSums(self.context.shipped + self.context.own.take(self.strand.codons))
 
     def start_probability(self, positions: Ints) -> Floats:
         """That a gene begins at each AUG."""
-        return self._by_position[0][positions % self.strand.size]
-
-    def gene_probability(self, ends: Ints) -> Floats:
-        """That a gene ends just before each position."""
-        return self._by_position[1][ends % self.strand.size]
+        return self.starts[positions % self.strand.size]
 
     @cached_property
-    def _by_position(self) -> tuple[Floats, Floats]:
+    def starts(self) -> Floats:
+        """[position in one turn]: the probability that a gene begins at an AUG there."""
         size, entries = self.strand.size, self.lattice.entries
-        table, at_aug = np.zeros((2, size)), entries.kind == Kind.AUG
-        table[0, entries.position[at_aug] % size] = self.taken[at_aug]
-        table[1, self.lattice.orfs.end % size] = self.caller.probability
+        starts = np.bincount(entries.position % size, self.taken * (entries.kind == Kind.AUG), size)
         for gene in self.known:
-            table[0, gene.left % size] = table[1, gene.right % size] = 1
-        return table[0], table[1]
+            starts[gene.left % size] = 1
+        return starts.astype(float, copy=False)
+
+    @cached_property
+    def ends(self) -> Floats:
+        """[position in one turn]: the probability that a gene ends just before it."""
+        size = self.strand.size
+        ends = np.zeros(size)
+        ends[self.lattice.orfs.end % size] = self.caller.probability
+        for gene in self.known:
+            ends[gene.right % size] = 1
+        return ends
 
 
-@kernel("void(u1[::1], u1[::1], i8[:, ::1])")
-def _open_frames(is_stop: Bases, in_gap: Bases, frames: Ints) -> None:
+@kernel("i8[:, ::1](b1[::1], b1[::1])")
+def _open_frames(is_stop: Bools, in_gap: Bools) -> Ints:
     size = len(is_stop)
+    frames = np.empty((2, size + 3), dtype=np.int64)
     for at in range(size + 3):
-        closed = at < 3 or is_stop[at - 3] or in_gap[at - 3] or in_gap[at - 1]
+        closed = at < 3 or is_stop[at - 3] | in_gap[at - 3] | in_gap[at - 1]
         frames[0, at] = at if closed else frames[0, at - 3]
     for at in range(size + 2, -1, -1):
-        if at + 3 > size or in_gap[at] or in_gap[at + 2]:
+        if at + 3 > size or in_gap[at] | in_gap[at + 2]:
             frames[1, at] = NO_STOP
         else:
             frames[1, at] = at + 3 if is_stop[at] else frames[1, at + 3]
+    return frames

@@ -12,7 +12,6 @@ import numpy as np
 from genesuite.arrays import Floats
 from genesuite.genes.events import EventKind
 from genesuite.genes.gene import Gene
-from genesuite.hmm.weights import weigh
 from genesuite.methods.ssa.candidates import Kind
 from genesuite.methods.ssa.model import Model
 from genesuite.methods.ssa.products import indels, observed, shifts, splicing
@@ -42,7 +41,7 @@ INDEL_FLAGGED = 0.525
 
 def scorer(model: Model) -> Scorer:
     """The scoring function of one sequence alone."""
-    return lambda found: weigh(found.features, model.products[found.kind]) + found.offsets
+    return lambda found: found.features.weigh(model.products[found.kind]) + found.offsets
 
 
 def complete(
@@ -79,20 +78,21 @@ def complete(
 
 
 def _probabilities(proposals: Proposals, score: Scorer) -> Floats:
-    return normalised(score(proposals), proposals.group)[0]
+    return normalised(score(proposals), proposals.group)
 
 
 def _likely(proposals: Proposals, score: Scorer) -> Iterator[Gene]:
     """The proteins, each with its probability and the flag that says how it was joined."""
     probabilities, size = _probabilities(proposals, score), proposals.calls.strand.size
-    order = np.lexsort((-probabilities, proposals.group))
-    is_best = np.zeros(len(proposals), dtype=bool)
-    is_best[order[np.diff(proposals.group[order], prepend=-1) > 0]] = True
-    # The best of a group stands for all of it, as a gene's likeliest start does for the gene.
-    stated = np.bincount(proposals.group, probabilities)[proposals.group]
-    stated = np.where(is_best, stated, probabilities * (proposals.kind == INTRON))
-    for number in np.flatnonzero(stated >= LISTED).tolist():
-        probability, own = float(stated[number]), float(probabilities[number])
+    of_group, seen = np.bincount(proposals.group, probabilities), set()
+    listed = (of_group[proposals.group] >= LISTED).nonzero()[0]
+    for number in listed[np.argsort(-probabilities[listed], kind="stable")].tolist():
+        own, group = float(probabilities[number]), int(proposals.group[number])
+        if group in seen and (proposals.kind != INTRON or own < LISTED):
+            continue
+        # The best of a group stands for all of it, as a gene's likeliest start does for the gene.
+        probability = own if group in seen else float(of_group[group])
+        seen.add(group)
         for gene in proposals.genes(number):
             *earlier, event = gene.events
             if proposals.kind == OBSERVED_INTRON:  # the group is one gene, from any start

@@ -1,126 +1,240 @@
 """The two halves of a spliced gene, each described on its own against the chain's calls."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from genesuite.arrays import Floats, Ints
+from genesuite.arrays import Bases, Floats, Ints
 from genesuite.genes.sequence import A, C, G, T
-from genesuite.hmm.weights import Columns
-from genesuite.intervals import spread
-from genesuite.methods.ssa import signals
-from genesuite.methods.ssa.candidates import ATG
-from genesuite.methods.ssa.products.proposals import coding_score, open_for
-from genesuite.methods.ssa.starts import KOZAK_3, LEADER
+from genesuite.hmm.jit import kernel
+from genesuite.methods.ssa.features.starts import KOZAK_3, LEADER, augs_between
+from genesuite.methods.ssa.products.proposals import coding_score, covered, open_for
+from genesuite.methods.ssa.signals import ACCEPTOR, DONOR
 from genesuite.methods.ssa.strand_calls import NO_STOP, StrandCalls
-from genesuite.signals.splicing import SiteProfile
-from genesuite.signals.strand import Strand
+from genesuite.methods.ssa.table import FeatureTable, store
+from genesuite.signals.splicing import site_score
+from genesuite.signals.strand import as_columns, base_at
 
 GC_DONOR_COST = 6.0  # bits; one intron in about a hundred begins GC
 WEAKEST_SITE = -5.0  # bits; an observed intron may lack the signals altogether
 TYPICAL_SITE, SITE_SPREAD = 6.0, 3.0  # bits
-TRACT = 30  # bases before an acceptor that are rich in T, and lack AG
-BRANCH_REACH = 45  # bases before an acceptor within which its branch point, CUNA, lies
+TRACT, NEAR_TRACT = 30, 20  # bases before an acceptor that are rich in T, and that lack G and AG
+BRANCH_NEAREST, BRANCH_FARTHEST = 19, 45  # bases from a branch point, CUNA, to its acceptor
 TYPICAL_EXON = 100  # bases
 LIKELY_START = 0.05  # the probability from which an AUG is preferred to the first of its frame
 
-GT_OR_GC = SiteProfile(signals.DONOR.first_offset, signals.DONOR.log_odds.copy())
-GT_OR_GC.log_odds[1 - GT_OR_GC.first_offset, C] = 2 - GC_DONOR_COST  # a certain base has 2 bits
+GT_OR_GC, DONOR_OFFSET = DONOR.log_odds.copy(), DONOR.first_offset
+GT_OR_GC[1 - DONOR_OFFSET, C] = 2 - GC_DONOR_COST  # a certain base has 2 bits
+YAG, ACCEPTOR_OFFSET = ACCEPTOR.log_odds, ACCEPTOR.first_offset
+
+
+class FirstExonFeatures(NamedTuple):
+    donor: float
+    start_is_called: float
+    start_within_gene: float
+    kozak: float
+    earlier_augs: float
+    augs_before: float
+    first_open: float
+    first_nested: float
+    first_length: float
+    overhang: float
+
+
+class LastExonFeatures(NamedTuple):
+    branch_point: bool
+    g_in_tract: float
+    lead_alone: float
+    acceptor: float
+    t_tract: float
+    earlier_ag: bool
+    last_is_gene: float
+    lead_open: float
+    last_open: float
+    last_coding: float
+    last_nested: float
+    gene_cut_short: float
+    open_before: float
+
+
+FIRST_WIDTH, LAST_WIDTH = len(FirstExonFeatures._fields), len(LastExonFeatures._fields)
 
 
 @dataclass(frozen=True, eq=False)
 class FirstExons:
     start: Ints
     donor: Ints
-    bits: Floats
     overhang: Ints  # bases for which its frame stays open in the intron
-    features: Columns
+    features: FeatureTable
 
 
 @dataclass(frozen=True, eq=False)
 class LastExons:
+    """In the order of their acceptors."""
+
     acceptor: Ints
     phase: Ints  # bases of its first codon that lie before the intron
     end: Ints
-    bits: Floats
-    features: Columns
+    features: FeatureTable
 
 
-def donor_bits(strand: Strand, donors: Ints) -> Floats:
-    return np.maximum(GT_OR_GC.score(strand.bases, donors), WEAKEST_SITE)
+def donor_bits(bases: Bases, donor: int) -> float:
+    return max(site_score(GT_OR_GC, DONOR_OFFSET, bases, donor), WEAKEST_SITE)
 
 
-def acceptor_bits(strand: Strand, acceptors: Ints) -> Floats:
-    return np.maximum(signals.ACCEPTOR.score(strand.bases, acceptors), WEAKEST_SITE)
+def acceptor_bits(bases: Bases, acceptor: int) -> float:
+    return max(site_score(YAG, ACCEPTOR_OFFSET, bases, acceptor), WEAKEST_SITE)
 
 
 def first_exons(calls: StrandCalls, donors: Ints, every_start: bool) -> FirstExons:
     """From AUGs whose frame is open up to a donor: from all, or the likeliest in each frame."""
-    strand, (frame_begin, frame_end) = calls.strand, calls.open_frames
-    span, augs = len(strand.bases), np.flatnonzero(strand.codons == ATG)
-    by_frame = np.sort(augs % 3 * span + augs)
-    split = np.maximum(donors[:, None] - np.arange(3), 0).ravel()  # the codon that meets the intron
-    first, last = by_frame.searchsorted(split % 3 * span + np.array([frame_begin[split], split]))
-    which, index = spread(first, last)
-    start, earlier = by_frame[index] % span, index - first[which]
-    probability = calls.start_probability(start)
-    if not every_start:
-        order = np.lexsort((-probability * (probability > LIKELY_START), which))
-        best = order[np.diff(which[order], prepend=-1) > 0]
-        which, start, earlier = which[best], start[best], earlier[best]
-        probability = probability[best]
-    donor, split, bits = donors[which // 3], split[which], donor_bits(strand, donors)[which // 3]
-    overhang = np.where(frame_end[split] == NO_STOP, span, frame_end[split]) - donor
-    new = (split - start) / 3 - calls.coded(start, split)
-    around = strand.window(start, -3, 7)
-    features: Columns = {
-        "donor": (bits - TYPICAL_SITE) / SITE_SPREAD,
-        "start_is_called": probability,
-        "start_within_gene": (new == 0) * (1 - probability),
-        "kozak": KOZAK_3[around[:, 0]] + (around[:, 6] == G),
-        "earlier_augs": np.log1p(earlier),
-        "augs_before": np.log1p(augs.searchsorted(start) - augs.searchsorted(start - LEADER)),
-        "first_open": open_for(calls, new),
-        "first_nested": (new > 0) * calls.covered(start, donor),
-        "first_length": np.log((donor - start) / TYPICAL_EXON),
-        "overhang": probability * open_for(calls, overhang / 3),
-    }
-    return FirstExons(start, donor, bits, overhang, features)
+    context = calls.context
+    found = _first_exons(context.augs, calls.open_frames, calls.starts, donors, every_start)
+    matrix = _describe_first(
+        calls.strand.bases,
+        context.augs,
+        calls.starts,
+        calls.coded.prefix,
+        context.chance_of_stop,
+        found,
+    )
+    return FirstExons(found[0], found[1], found[2], FeatureTable(FirstExonFeatures._fields, matrix))
 
 
 def last_exons(calls: StrandCalls, acceptors: Ints, with_split_stops: bool = False) -> LastExons:
     """From each acceptor to a stop, in each phase that has one; if asked, also to a split one."""
-    strand, (frame_begin, frame_end) = calls.strand, calls.open_frames
-    which, phase = np.divmod(np.arange(3 * len(acceptors)), 3)
-    whole = acceptors[which] + -phase % 3  # its first whole codon
-    kept = np.flatnonzero(frame_end[whole] != NO_STOP)
-    split = np.flatnonzero((phase > 0) & with_split_stops)
-    end, kept = np.append(frame_end[whole[kept]], whole[split]), np.append(kept, split)
-    which, phase, whole = which[kept], phase[kept], whole[kept]
-    acceptor, bits = acceptors[which], acceptor_bits(strand, acceptors)
-    tract = strand.window(acceptors, -TRACT, TRACT - 3)
-    other_ag = ((tract[:, :-1] == A) & (tract[:, 1:] == G))[:, TRACT // 3 :].any(axis=1)
-    excess_t = (tract == T).mean(axis=1) - strand.base_counts[T] / strand.size
-    taken = calls.coded(whole, end)
-    new, is_gene = (end - whole) / 3 - taken, calls.gene_probability(end)
-    new_end = whole + 3 * new.astype(np.int64)
-    before = strand.window(acceptors, -BRANCH_REACH, BRANCH_REACH - TRACT // 2)
-    branch = (before[:, :-3] == C) & (before[:, 1:-2] == T) & (before[:, 3:] == A)
-    branch &= before[:, 2:-1] != T
-    nested = (new > 0) * calls.covered(whole, new_end)
-    features: Columns = {
-        "branch_point": branch.any(axis=1)[which],
-        "g_in_tract": (tract[:, TRACT // 3 :] == G).sum(axis=1)[which] / 2 - 1,
-        "lead_alone": (taken > 0) * open_for(calls, new) * (1 - nested),
-        "acceptor": (bits[which] - TYPICAL_SITE) / SITE_SPREAD,
-        "t_tract": 10 * excess_t[which],
-        "earlier_ag": other_ag[which],
-        "last_is_gene": is_gene,
-        "lead_open": (taken > 0) * open_for(calls, new),
-        "last_open": (taken == 0) * open_for(calls, new),
-        "last_coding": coding_score(calls, whole, new_end),
-        "last_nested": nested,
-        "gene_cut_short": open_for(calls, calls.coded(frame_begin[whole], whole)),
-        "open_before": open_for(calls, (whole - frame_begin[whole]) / 3),
-    }
-    return LastExons(acceptor, phase, end, bits[which], features)
+    strand = calls.strand
+    found = _last_exons(calls.open_frames, acceptors, with_split_stops)
+    matrix = _describe_last(
+        strand.bases,
+        strand.base_counts[T] / strand.size,
+        calls.open_frames,
+        calls.ends,
+        calls.coded.prefix,
+        calls.coding.prefix,
+        calls.context.chance_of_stop,
+        found,
+    )
+    return LastExons(found[0], found[1], found[2], FeatureTable(LastExonFeatures._fields, matrix))
+
+
+@kernel("i8[:, ::1](i8[::1], i8[:, ::1], f8[::1], i8[::1], b1)")
+def _first_exons(
+    augs: Ints, open_frames: Ints, called_starts: Floats, donors: Ints, every_start: bool
+) -> Ints:
+    """[field, exon]: its start, donor and overhang, and the AUGs before it in its frame."""
+    found = [(0, 0, 0, 0)][:0]
+    for donor in donors:
+        for split in range(donor, max(donor - 3, 0), -1):  # the codon that meets the intron
+            stop = open_frames[1, split]
+            overhang = (open_frames.shape[1] - 3 if stop == NO_STOP else stop) - donor
+            earlier, best = 0, LIKELY_START
+            for start in augs[np.searchsorted(augs, open_frames[0, split]) :]:
+                if start >= split:
+                    break
+                if (split - start) % 3 == 0:
+                    probability = called_starts[start % len(called_starts)]
+                    if every_start or earlier == 0:
+                        found.append((start, donor, overhang, earlier))
+                    elif probability > best:
+                        found[-1] = start, donor, overhang, earlier
+                    earlier, best = earlier + 1, max(best, probability)
+    return as_columns(found, 4)
+
+
+@kernel("f8[:, ::1](u1[::1], i8[::1], f8[::1], f8[::1], f8, i8[:, ::1])")
+def _describe_first(
+    bases: Bases, augs: Ints, called_starts: Floats, coded: Floats, chance: float, exons: Ints
+) -> Floats:
+    matrix = np.empty((FIRST_WIDTH, exons.shape[1]))
+    for exon in range(exons.shape[1]):
+        start, donor, overhang, earlier = exons[:, exon]
+        probability, codons = called_starts[start % len(called_starts)], (donor - start) // 3
+        new = codons - (coded[start + 3 * codons] - coded[start])
+        features = FirstExonFeatures(
+            donor=(donor_bits(bases, donor) - TYPICAL_SITE) / SITE_SPREAD,
+            start_is_called=probability,
+            start_within_gene=(new == 0) * (1 - probability),
+            kozak=KOZAK_3[base_at(bases, start - 3)] + (base_at(bases, start + 3) == G),
+            earlier_augs=np.log1p(earlier),
+            augs_before=np.log1p(augs_between(augs, start - LEADER, start)),
+            first_open=open_for(chance, new),
+            first_nested=(new > 0) * covered(coded, start, donor),
+            first_length=np.log((donor - start) / TYPICAL_EXON),
+            overhang=probability * open_for(chance, overhang / 3),
+        )
+        store(features, matrix, exon)
+    return matrix
+
+
+@kernel("i8[:, ::1](i8[:, ::1], i8[::1], b1)")
+def _last_exons(open_frames: Ints, acceptors: Ints, with_split_stops: bool) -> Ints:
+    """[field, exon]: its acceptor, phase and end."""
+    found = []
+    for acceptor in acceptors:
+        for phase in range(3):
+            whole = acceptor + -phase % 3  # its first whole codon
+            if open_frames[1, whole] != NO_STOP:
+                found.append((acceptor, phase, open_frames[1, whole]))
+            if phase and with_split_stops:
+                found.append((acceptor, phase, whole))
+    return as_columns(found, 3)
+
+
+def _tract(bases: Bases, acceptor: int) -> tuple[float, int, bool]:
+    """Before the acceptor's YAG: the share of T; and near it, the number of G and any AG."""
+    t_count, g_count, has_ag = 0, 0, False
+    for at in range(acceptor - TRACT, acceptor - 3):
+        t_count += base_at(bases, at) == T
+        is_g = base_at(bases, at) == G
+        g_count += is_g & (at >= acceptor - NEAR_TRACT)
+        has_ag |= is_g & (at > acceptor - NEAR_TRACT) & (base_at(bases, at - 1) == A)
+    return t_count / (TRACT - 3), g_count, has_ag
+
+
+def _has_branch_point(bases: Bases, acceptor: int) -> bool:
+    found = False
+    for at in range(max(acceptor - BRANCH_FARTHEST, 0), acceptor - BRANCH_NEAREST + 1):
+        found |= (
+            (bases[at] == C) & (bases[at + 1] == T) & (bases[at + 2] != T) & (bases[at + 3] == A)
+        )
+    return found
+
+
+@kernel("f8[:, ::1](u1[::1], f8, i8[:, ::1], f8[::1], f8[::1], f8[::1], f8, i8[:, ::1])")
+def _describe_last(
+    bases: Bases,
+    share_of_t: float,
+    open_frames: Ints,
+    called_ends: Floats,
+    coded: Floats,
+    coding: Floats,
+    chance: float,
+    exons: Ints,
+) -> Floats:
+    matrix = np.empty((LAST_WIDTH, exons.shape[1]))
+    for exon in range(exons.shape[1]):
+        acceptor, phase, end = exons[:, exon]
+        whole = acceptor + -phase % 3
+        frame_begin, taken = open_frames[0, whole], int(coded[end] - coded[whole])
+        new = (end - whole) // 3 - taken  # codons that no called gene accounts for
+        nested = (new > 0) * covered(coded, whole, whole + 3 * new)
+        t_share, g_count, has_ag = _tract(bases, acceptor)
+        features = LastExonFeatures(
+            branch_point=_has_branch_point(bases, acceptor),
+            g_in_tract=g_count / 2 - 1,
+            lead_alone=(taken > 0) * open_for(chance, new) * (1 - nested),
+            acceptor=(acceptor_bits(bases, acceptor) - TYPICAL_SITE) / SITE_SPREAD,
+            t_tract=10 * (t_share - share_of_t),
+            earlier_ag=has_ag,
+            last_is_gene=called_ends[end % len(called_ends)],
+            lead_open=(taken > 0) * open_for(chance, new),
+            last_open=(taken == 0) * open_for(chance, new),
+            last_coding=coding_score(coding, whole, whole + 3 * new),
+            last_nested=nested,
+            gene_cut_short=open_for(chance, coded[whole] - coded[frame_begin]),
+            open_before=open_for(chance, (whole - frame_begin) / 3),
+        )
+        store(features, matrix, exon)
+    return matrix

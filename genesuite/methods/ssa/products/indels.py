@@ -3,16 +3,24 @@
 Such a gene is flagged and not repaired: on intact genomes, repairs would do more harm than good.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from genesuite.arrays import Bases, Bools, Floats, Ints
 from genesuite.hmm.jit import kernel
-from genesuite.hmm.weights import Columns
-from genesuite.intervals import spread
 from genesuite.methods.ssa.candidates import Kind
 from genesuite.methods.ssa.features import genome_size
-from genesuite.methods.ssa.products.proposals import INDEL, Proposals, coding_score, open_for
+from genesuite.methods.ssa.products.proposals import (
+    INDEL,
+    Proposals,
+    coding_score,
+    covered,
+    open_for,
+)
 from genesuite.methods.ssa.strand_calls import StrandCalls
+from genesuite.methods.ssa.table import FeatureTable, store
+from genesuite.signals.strand import as_columns, orf_holding
 
 SHORTEST_PIECE = 90  # bases that each frame must have to itself
 LONG_PIECE = 600  # bases; beyond, a piece is surely coding, and its length says no more
@@ -21,6 +29,40 @@ POSSIBLE_SLIP = 0.25  # the probability from which a frameshift is mostly joined
 LONG_OVERLAP = 10.0  # stops that chance would have put in it; an indel leaves about two
 SHORT_RUN, TYPICAL_RUN, LONGEST_RUN = 2.0, 4.0, 7  # of one base; others are no more telling
 SCORE_PER_BASE = 4.0  # the codon score that one more base in a run makes up for
+# The features of an entry that tell how well the surroundings of its AUG fit a start.
+START_FIT = "kozak_3", "kozak_4", "augs_before", "augs_just_before", "upstream_motif", "after_gene"
+
+
+class IndelFeatures(NamedTuple):
+    bias: float
+    genome_size: float
+    circular: bool
+    lost_base: bool
+    first_is_gene: float
+    second_is_gene: float
+    both_are_genes: float
+    both_by_gene_count: float
+    first_open: float
+    second_open: float
+    both_open: float
+    second_coding: float
+    first_nested: float
+    second_nested: float
+    lead_open: float
+    lead_by_gene_count: float
+    lead_coding: float
+    starts_within_first: bool
+    second_start_is_sure: float
+    second_start_fit: float
+    overlap: float
+    long_overlap: float
+    switch_gain: float
+    run_at_switch: float
+    slips: float
+    slip_stem: float
+
+
+WIDTH = len(IndelFeatures._fields)
 
 
 def propose(calls: StrandCalls) -> Proposals | None:
@@ -29,81 +71,38 @@ def propose(calls: StrandCalls) -> Proposals | None:
     `start` and `leave` bound the first frame, and `resume` and `end` the second.
     """
     orfs, entries, caller = calls.lattice.orfs, calls.lattice.entries, calls.caller
-    if not len(entries):
-        return None
     is_called = caller.probability > calls.model.called
-    best = np.lexsort((-calls.taken, entries.orf))
-    best = best[np.diff(entries.orf[best], prepend=-1) > 0]
-    entered = orfs.end.copy()  # where each ORF's gene would begin
-    entered[entries.orf[best]] = entries.position[best]
-    by_slip = caller.by_kind[:, Kind.SLIP]
-
-    by_begin = np.argsort(orfs.begin, kind="stable")
-    first, second = spread(*orfs.begin[by_begin].searchsorted([entered + 1, orfs.end]))
-    second = by_begin[second]
-    kept = (is_called[first] | is_called[second]) & ~orfs.open_end[first]
-    kept &= orfs.end[second] - orfs.end[first] >= SHORTEST_PIECE
-    first, second = first[kept], second[kept]
-    if not len(first):
-        return None
-    start, leave, resume, end = (
-        entered[first],
-        orfs.end[first],
-        orfs.begin[second],
-        orfs.end[second],
+    pairs = _pairs(
+        orfs.begin, orfs.end, orfs.open_end, is_called, entries.orf, entries.position, calls.taken
     )
-    past = leave + (resume - leave) % 3  # the second frame's first codon after the first's stop
-    own_start = np.maximum(entered[second], past)
-    switch = np.empty((2, len(first)))
-    _switches(calls.coding.prefix, calls.strand.bases.copy(), resume, leave, switch)
-    stem = np.zeros(len(orfs))
-    stem[entries.orf[best]] = calls.described.entry_features["slip_stem"][best]
-    start_fit = np.zeros(len(orfs))
-    start_fit[entries.orf[best]] = _start_fit(calls)[best]
-    head, tail, slip = resume - start, end - leave, by_slip[second]
-    called_bases = 3 * calls.coded(past, end)
-    first_open, second_open = (open_for(calls, np.minimum(x, LONG_PIECE) / 3) for x in (head, tail))
-    both = caller.probability[first] * caller.probability[second]
-    lead = is_called[second] * (own_start - past) / 3
-    overlap = (leave - resume) / 3 * calls.context.chance_of_stop
-    ones = np.ones(len(first))
-    features: Columns = {
-        "bias": ones,
-        "genome_size": ones * genome_size(calls.strand),
-        "circular": ones * calls.strand.circular,
-        "lost_base": (resume - leave) % 3 == 2,
-        "first_is_gene": caller.probability[first],
-        "second_is_gene": caller.probability[second],
-        "both_are_genes": both,
-        "both_by_gene_count": both * calls.context.gene_count,
-        "first_open": first_open,
-        "second_open": second_open,
-        "both_open": np.minimum(first_open, second_open),
-        "second_coding": np.arcsinh(coding_score(calls, past, end)),
-        "first_nested": ~is_called[first] * calls.covered(start, resume),
-        "second_nested": (called_bases == 0) * calls.covered(past, end),
-        "lead_open": open_for(calls, lead),
-        "lead_by_gene_count": open_for(calls, lead) * calls.context.gene_count,
-        "lead_coding": is_called[second] * coding_score(calls, past, own_start),
-        "starts_within_first": is_called[second] & (entered[second] < leave),
-        "second_start_is_sure": calls.start_probability(entered[second]),
-        "second_start_fit": start_fit[second],
-        "overlap": np.log1p(overlap),
-        "long_overlap": np.minimum(overlap / LONG_OVERLAP, 1),
-        "switch_gain": np.arcsinh(switch[0]),
-        "run_at_switch": switch[1],
-        "slips": slip,
-        "slip_stem": slip * stem[second],
-    }
+    if not pairs.size:
+        return None
+    of_entries, weights = calls.described.entry_features, calls.model.weights
+    matrix = _describe(
+        calls.strand.bases,
+        calls.strand.circular,
+        genome_size(calls.strand),
+        calls.context.gene_count,
+        calls.context.chance_of_stop,
+        calls.coded.prefix,
+        calls.coding.prefix,
+        calls.starts,
+        calls.model.called,
+        caller.by_kind,
+        entries.position,
+        of_entries["slip_stem"],
+        of_entries.weigh({name: weights.get(name, 0.0) for name in START_FIT}),
+        pairs,
+    )
     return Proposals(
         INDEL,
         calls,
-        start=start,
-        leave=leave,
-        resume=resume,
-        end=end,
-        group=np.arange(len(first)),
-        features=features,
+        start=pairs[0],
+        leave=pairs[1],
+        resume=pairs[2],
+        end=pairs[3],
+        group=np.arange(pairs.shape[1]),
+        features=FeatureTable(IndelFeatures._fields, matrix),
         genes=lambda number: [],
     )
 
@@ -114,37 +113,122 @@ def are_late_slips(pairs: Proposals) -> Bools:
     Viruses shift into a long frame from their first long gene: gag, ORF1a, a capsid or a protease.
     """
     calls = pairs.calls
-    ends = [
-        seed.end
-        for seed in calls.context.backbone
-        if seed.sign == calls.strand.sign and seed.end - seed.start >= LONG_GENE
-    ]
+    ends = [seed.end for seed in calls.context.seeds if seed.end - seed.start >= LONG_GENE]
     is_late = (pairs.start >= min(ends, default=np.inf)) & (not calls.strand.circular)
     late: Bools = is_late & (pairs.features["slips"] > POSSIBLE_SLIP)
     return late
 
 
-def _start_fit(calls: StrandCalls) -> Floats:
-    """[entry]: what the surroundings of its AUG add to its score."""
-    names = "kozak_3", "kozak_4", "augs_before", "augs_just_before", "upstream_motif", "after_gene"
-    columns, weights = calls.described.entry_features, calls.model.weights
-    fit: Floats = np.sum([weights.get(name, 0.0) * columns[name] for name in names], axis=0)
-    return fit
+@kernel("i8[:, ::1](i8[::1], i8[::1], b1[::1], b1[::1], i8[::1], i8[::1], f8[::1])")
+def _pairs(
+    begin: Ints,
+    end: Ints,
+    open_end: Bools,
+    is_called: Bools,
+    orf: Ints,
+    position: Ints,
+    taken: Floats,
+) -> Ints:
+    """[field, pair]: its four places, its two ORFs, and the second's likeliest entry or -1."""
+    best, found = np.full(len(end), -1), []
+    for entry in range(len(orf)):
+        if best[orf[entry]] < 0 or taken[entry] > taken[best[orf[entry]]]:
+            best[orf[entry]] = entry
+    for first in range(len(end)):
+        if best[first] < 0 or open_end[first]:
+            continue
+        start, leave = position[best[first]], end[first]
+        for other_frame in (leave + 1, leave + 2):
+            second, _ = orf_holding(begin, end, 0, other_frame)
+            if (
+                second >= 0
+                and (is_called[first] or is_called[second])
+                and start < begin[second] < leave
+                and end[second] - leave >= SHORTEST_PIECE
+            ):
+                found.append(
+                    (start, leave, begin[second], end[second], first, second, best[second])
+                )
+    return as_columns(found, 7)
 
 
-@kernel("void(f8[::1], u1[::1], i8[::1], i8[::1], f8[:, ::1])")
-def _switches(prefix: Floats, bases: Bases, resume: Ints, leave: Ints, found: Floats) -> None:
-    """For each overlap: the most that codon scores gain if the frame changes within it, and how
-    well a run of one base, where sequencers err, goes with such a place."""
-    for pair in range(len(resume)):
-        gain, with_run, run = 0.0, 0.0, 0
-        stop = leave[pair] - 3
-        for at in range(resume[pair], stop + 3):
-            run = run + 1 if at > resume[pair] and bases[at] == bases[at - 1] else 1
-            old, new = min(at + (stop - at) % 3, stop), at + (resume[pair] - at) % 3
-            here = prefix[max(stop + (resume[pair] - stop) % 3, new)] - prefix[new]
-            here -= prefix[stop] - prefix[old]
-            gain = max(gain, here)
-            with_run = max(with_run, min(run, LONGEST_RUN) + here / SCORE_PER_BASE)
-        found[0, pair] = gain
-        found[1, pair] = max(with_run - gain / SCORE_PER_BASE, SHORT_RUN) - TYPICAL_RUN
+def _switch(coding: Floats, bases: Bases, resume: int, leave: int) -> tuple[float, float]:
+    """The most that codon scores gain if the frame changes within an overlap, and how well a run
+    of one base, where sequencers err, goes with such a place."""
+    gain, with_run, run, stop = 0.0, 0.0, 0, leave - 3
+    for at in range(resume, leave):
+        run = run + 1 if at > resume and bases[at] == bases[at - 1] else 1
+        old, new = min(at + (stop - at) % 3, stop), at + (resume - at) % 3
+        here = coding[max(stop + (resume - stop) % 3, new)] - coding[new]
+        here -= coding[stop] - coding[old]
+        gain = max(gain, here)
+        with_run = max(with_run, min(run, LONGEST_RUN) + here / SCORE_PER_BASE)
+    return gain, max(with_run - gain / SCORE_PER_BASE, SHORT_RUN) - TYPICAL_RUN
+
+
+@kernel(
+    "f8[:, ::1](u1[::1], b1, f8, f8, f8, f8[::1], f8[::1], f8[::1], f8, f8[:, ::1], i8[::1],"
+    " f8[::1], f8[::1], i8[:, ::1])"
+)
+def _describe(
+    bases: Bases,
+    circular: bool,
+    log_size: float,
+    gene_count: float,
+    chance: float,
+    coded: Floats,
+    coding: Floats,
+    called_starts: Floats,
+    called: float,
+    by_kind: Floats,
+    position: Ints,
+    stems: Floats,
+    start_fits: Floats,
+    pairs: Ints,
+) -> Floats:
+    """`by_kind` is the probability of [ORF, kind of entry]. The next three are by entry."""
+    matrix = np.empty((WIDTH, pairs.shape[1]))
+    for pair in range(pairs.shape[1]):
+        start, leave, resume, end, first, second, entry = pairs[:, pair]
+        entered, stem, start_fit = end, 0.0, 0.0
+        if entry >= 0:
+            entered, stem, start_fit = position[entry], stems[entry], start_fits[entry]
+        first_is_gene, second_is_gene = by_kind[first].sum(), by_kind[second].sum()
+        is_called, slip = second_is_gene > called, by_kind[second, Kind.SLIP]
+        past = leave + (resume - leave) % 3  # the second frame's first codon after the first's stop
+        own_start = max(entered, past)
+        first_open = open_for(chance, min(resume - start, LONG_PIECE) / 3)
+        second_open = open_for(chance, min(end - leave, LONG_PIECE) / 3)
+        lead_open = open_for(chance, is_called * (own_start - past) / 3)
+        overlap = (leave - resume) / 3 * chance
+        gain, run = _switch(coding, bases, resume, leave)
+        features = IndelFeatures(
+            bias=1.0,
+            genome_size=log_size,
+            circular=circular,
+            lost_base=(resume - leave) % 3 == 2,
+            first_is_gene=first_is_gene,
+            second_is_gene=second_is_gene,
+            both_are_genes=first_is_gene * second_is_gene,
+            both_by_gene_count=first_is_gene * second_is_gene * gene_count,
+            first_open=first_open,
+            second_open=second_open,
+            both_open=min(first_open, second_open),
+            second_coding=np.arcsinh(coding_score(coding, past, end)),
+            first_nested=(first_is_gene <= called) * covered(coded, start, resume),
+            second_nested=(coded[end] == coded[past]) * covered(coded, past, end),
+            lead_open=lead_open,
+            lead_by_gene_count=lead_open * gene_count,
+            lead_coding=is_called * coding_score(coding, past, own_start),
+            starts_within_first=is_called & (entered < leave),
+            second_start_is_sure=called_starts[entered % len(called_starts)],
+            second_start_fit=start_fit,
+            overlap=np.log1p(overlap),
+            long_overlap=min(overlap / LONG_OVERLAP, 1.0),
+            switch_gain=np.arcsinh(gain),
+            run_at_switch=run,
+            slips=slip,
+            slip_stem=slip * stem,
+        )
+        store(features, matrix, pair)
+    return matrix

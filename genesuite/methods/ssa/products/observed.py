@@ -15,6 +15,7 @@ from genesuite.methods.ssa.products import exons
 from genesuite.methods.ssa.products.proposals import OBSERVED_INTRON, Proposals
 from genesuite.methods.ssa.products.splicing import paired
 from genesuite.methods.ssa.strand_calls import NO_STOP, StrandCalls
+from genesuite.methods.ssa.table import FeatureTable
 from genesuite.signals.strand import Strand
 
 SHORTEST_INTRON = 30  # bases; a shorter gap in an alignment is a deletion
@@ -67,6 +68,8 @@ def introns_along(strand: Strand, junctions: Collection[Junction]) -> dict[Part,
     for start, end, depth in junctions:
         donor = (start if strand.sign > 0 else strand.size - end) % strand.size + strand.turn.start
         acceptor = donor + end - start
+        if acceptor >= len(strand.bases):
+            continue
         if intron := _on_splice_sites(strand, donor, acceptor):
             depths[intron] += depth
         elif depth >= FULL_DEPTH and sites_of(strand, donor, acceptor) not in OPPOSITE_SITES:
@@ -137,7 +140,7 @@ def propose(calls: StrandCalls, junctions: Collection[Junction]) -> Proposals | 
     usual = [all(sites_of(strand, *x) in SPLICE_SITES for x in introns) for introns in chosen]
     return proposals and replace(
         proposals,
-        features=proposals.features | further,
+        features=FeatureTable.joined(proposals.features, FeatureTable.of(further)),
         genes=lambda number: [
             gene if usual[number] else gene.flagged("unusual_splice_sites")
             for gene in proposals.genes(number)

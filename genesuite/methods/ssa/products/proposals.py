@@ -7,11 +7,12 @@ import numpy as np
 
 from genesuite.arrays import Floats, Ints
 from genesuite.genes.gene import Gene
-from genesuite.hmm.weights import Columns
 from genesuite.methods.ssa.strand_calls import StrandCalls
+from genesuite.methods.ssa.table import FeatureTable
 
 SHIFT, INTRON, OBSERVED_INTRON, INDEL = "shift", "intron", "observed_intron", "indel"
 LARGEST_SCORE = 30.0  # log odds; more is as certain
+FEW_CODONS = 10  # are added to those of a stretch, so that the score of a short one says little
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +29,7 @@ class Proposals:
     resume: Ints
     end: Ints
     group: Ints
-    features: Columns
+    features: FeatureTable
     genes: Callable[[int], list[Gene]]  # the proteins that one proposal stands for
     offsets: Floats | float = 0.0  # log odds that are not fitted
 
@@ -39,20 +40,33 @@ class Proposals:
 Scorer = Callable[[Proposals], Floats]  # gives the log odds of each against none of its group
 
 
-def normalised(scores: Floats, group: Ints) -> tuple[Floats, Floats]:
-    """The probability of each proposal, and the summed odds of each group's."""
+def normalised(scores: Floats, group: Ints) -> Floats:
+    """The probability of each proposal."""
     odds = np.exp(np.minimum(scores, LARGEST_SCORE))
-    totals = np.bincount(group, odds).astype(float)
-    return odds / (1 + totals[group]), totals
+    probabilities: Floats = odds / (1 + np.bincount(group, odds)[group])
+    return probabilities
 
 
-def open_for(calls: StrandCalls, codons: Floats | Ints) -> Floats:
+def open_for(chance_of_stop: float, codons: float) -> float:
     """How surprising so many codons without a stop are: the log of one plus the stops expected."""
-    return np.log1p(np.maximum(codons, 0) * calls.context.chance_of_stop)
+    return float(np.log1p(max(codons, 0) * chance_of_stop))
 
 
-def coding_score(calls: StrandCalls, begin: Ints, end: Ints) -> Floats:
-    """The codon scores from each begin to its end, in about standard deviations."""
-    end = np.maximum(end - (end - begin) % 3, begin)
-    score: Floats = calls.coding(begin, end) / np.sqrt((end - begin) / 3 + 10)
-    return score
+def covered(coded: Floats, begin: int, end: int) -> float:
+    """The share of a stretch over which called or known genes code, in any frame.
+
+    `coded` is the prefix of `StrandCalls.coded`.
+    """
+    codons = 0.0
+    for frame in range(3):
+        codons += coded[end + frame] - coded[begin + frame]
+    return min(3 * codons / max(end - begin, 1), 1.0)
+
+
+def coding_score(coding: Floats, begin: int, end: int) -> float:
+    """The codon scores from begin to end, in about standard deviations.
+
+    `coding` is the prefix of `StrandCalls.coding`.
+    """
+    codons = max(end - begin, 0) // 3
+    return float((coding[begin + 3 * codons] - coding[begin]) / np.sqrt(codons + FEW_CODONS))

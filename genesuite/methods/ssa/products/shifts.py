@@ -8,55 +8,73 @@ which the fitted features add.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, cached_property
+from math import log
 from typing import NamedTuple
 
 import numpy as np
 
+from genesuite.arrays import Bools, Ints
 from genesuite.genes.events import Event, EventKind
 from genesuite.genes.gene import Gene
-from genesuite.genes.sequence import encode
+from genesuite.genes.sequence import word_code
+from genesuite.hmm.jit import kernel
 from genesuite.methods.ssa import signals
 from genesuite.methods.ssa.calls import continued, is_in_frame
-from genesuite.methods.ssa.products.proposals import SHIFT, Proposals
+from genesuite.methods.ssa.products.proposals import SHIFT, Proposals, covered
 from genesuite.methods.ssa.strand_calls import NO_STOP, StrandCalls
+from genesuite.methods.ssa.table import FeatureTable
+from genesuite.signals.strand import Strand
+
+HEAD = 6  # bases by which a signal is first sought; two codons
 
 
 @dataclass(frozen=True)
 class Signal:
-    pattern: re.Pattern[str]  # its group is the last base that is read before the shift
+    heads: tuple[str, ...]  # the bases with which it may begin
+    rest: str  # a regular expression
     kind: EventKind
     skips: tuple[int, ...]  # bases left out, or if negative read again; one for each product
-    core: int = 7  # leading bases of the pattern, whose chance depends on the genome
-    further_rarity: float = 0.0  # minus the log of the chance of the rest
+    read: int = 7  # its bases that are read before the shift
+    core: int = 7  # its leading bases, whose chance depends on the genome
+    further_rarity: float = 0.0  # minus the log of the chance of the others
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        """Of the rest."""
+        return re.compile(self.rest)
 
 
-EDITED_G_RUN = Signal(re.compile("(?:AAGA|A{2,})G+(G)"), EventKind.EDITING, skips=(-1, -2))
+# It is sought only before a zinc finger.
+EDITED_G_RUN = Signal((), "(?:AAGA|A{2,})GG+", EventKind.EDITING, skips=(-1, -2))
 # Filovirus GP and ssGP. Such runs are common, so one counts only where it leads into the frame
 # of another gene (about 1 place in 50) and the polymerase stutters (1 genome in 20), in any phase.
 EDITED_A_RUN = Signal(
-    re.compile("AAAAAA(A)(?!A)"), EventKind.EDITING, skips=(-1, 1), further_rarity=np.log(1000 / 3)
+    ("AAAAAA",), "A(?!A)", EventKind.EDITING, skips=(-1, 1), further_rarity=log(1000 / 3)
 )
 SIGNALS = (
     EDITED_A_RUN,
     # Influenza PA-X: the ribosome waits at a rare arginine codon.
-    Signal(re.compile("TCCTT(T)CGT"), EventKind.SLIPPAGE, skips=(1,), core=9),
+    Signal(("TCCTTT",), "CGT", EventKind.SLIPPAGE, skips=(1,), read=6, core=9),
     # Arterivirus nsp2TF and cardiovirus 2B*: a viral protein binds the C-rich motif. Few records
     # list nsp2TF, so it is given less than its motif's rarity, and ranks as a candidate.
     Signal(
-        re.compile("G[AG]TTTT([TC]).{10,11}CCCA..TCC"),
+        ("GATTTT", "GGTTTT"),
+        "[TC].{10,11}CCCA..TCC",
         EventKind.SLIPPAGE,
         skips=(-2,),
         further_rarity=1.0,
     ),
-    Signal(re.compile("GGTTTT([TC])CAG.{5,45}CCC"), EventKind.SLIPPAGE, skips=(-1,), core=10),
+    Signal(("GGTTTT",), "[TC]CAG.{5,45}CCC", EventKind.SLIPPAGE, skips=(-1,), core=10),
     # Alphavirus TF and flavivirus NS1'.
-    Signal(re.compile("TTTTTT(A)"), EventKind.SLIPPAGE, skips=(-1,)),
-    Signal(re.compile("[TC]CCTTT(T)CAG"), EventKind.SLIPPAGE, skips=(-1,), core=10),
+    Signal(("TTTTTT",), "A", EventKind.SLIPPAGE, skips=(-1,)),
+    Signal(("TCCTTT", "CCCTTT"), "TCAG", EventKind.SLIPPAGE, skips=(-1,), core=10),
 )
 # The seven cysteines of the zinc finger that ends a paramyxovirus's V protein.
 ZINC_FINGER = re.compile(
     "C...C.{9,14}?C.C..C.{3,4}C.{2,3}C".replace(".", "(?:...)").replace("C", "TG[TC]")
 )
+CYSTEINES, FIRST_SPACING = ("TGT", "TGC"), 12  # by which it is first sought; bases
 FINGER_RARITY = 16.0  # minus the log of the chance of so many cysteines so spaced, at least
 FINGER_REACH = 240  # bases from the editing site to the finger
 SHORTEST_RUN = 7  # purines at a paramyxovirus's editing site
@@ -98,7 +116,7 @@ def propose(calls: StrandCalls) -> Proposals | None:
     features = {
         "bias": np.ones(len(sites)),
         "both_open": np.minimum(both_open, LONG_OPEN),
-        "stem": (ribosomal & (skip == -1)) * signals.relative_stem(strand, join - 1),
+        "stem": (ribosomal & (skip == -1)) * signals.stems_after(strand.bases, join - 1),
     }
     return Proposals(
         SHIFT,
@@ -107,8 +125,8 @@ def propose(calls: StrandCalls) -> Proposals | None:
         leave=join,
         resume=join + skip,
         end=end,
-        group=np.unique(end % size, return_inverse=True)[1],
-        features=features,
+        group=end % size,
+        features=FeatureTable.of(features),
         genes=genes,
         offsets=np.array([site.rarity for site in sites]) - TYPICAL_RARITY,
     )
@@ -118,37 +136,66 @@ def _stutters(calls: StrandCalls) -> bool:
     """Whether runs of A lie between the genes, as in a virus whose polymerase makes poly(A) so."""
     if calls.strand.circular or len(calls.context.backbone) < FEWEST_GENES:
         return False
-    runs = np.array([run.end() - 1 for run in STUTTER.finditer(calls.strand.letters)], dtype=int)
-    return int((calls.covered(runs - 2, runs + 1) < 1).sum()) >= FEWEST_STUTTERS
+    ends = (run.end() for run in STUTTER.finditer(calls.strand.letters))
+    return sum(covered(calls.coded.prefix, end - 3, end) < 1 for end in ends) >= FEWEST_STUTTERS
 
 
-def _signals(calls: StrandCalls) -> Iterator[tuple[int, Signal, float]]:
-    """The place of each shift, its signal, and minus the log of the signal's chance."""
-    strand = calls.strand
-    letters, turn = strand.letters, strand.turn
-    for signal in (s for s in SIGNALS if s is not EDITED_A_RUN or _stutters(calls)):
-        for match in signal.pattern.finditer(letters):
-            if turn.start <= match.end(1) < turn.stop:
-                yield match.end(1), signal, _rarity(calls, signal, match)
-    for finger in ZINC_FINGER.finditer(letters):
-        at = finger.start()
-        begin = max(int(calls.open_frames[0, at]) - SHORTEST_RUN, at - FINGER_REACH, 0)
-        runs = EDITED_G_RUN.pattern.finditer(letters, begin, at)
-        run = max(runs, key=lambda match: len(match[0]), default=None)
-        if run and len(run[0]) >= SHORTEST_RUN and turn.start <= run.end() < turn.stop:
-            yield run.end(), EDITED_G_RUN, FINGER_RARITY
+def _signals(calls: StrandCalls) -> Iterator[tuple[int, Signal]]:
+    """The place of each shift, and its signal."""
+    strand, stutters = calls.strand, _stutters(calls)
+    letters, turn, (heads, fingers) = strand.letters, strand.turn, _sought()
+    for at in _pairs_of_codons(strand.codons, heads, 3).tolist():
+        for signal in _signals_with(letters[at : at + HEAD]):
+            if (
+                turn.start <= at + signal.read < turn.stop
+                and (stutters or signal is not EDITED_A_RUN)
+                and signal.pattern.match(letters, at + HEAD)
+            ):
+                yield at + signal.read, signal
+    passed = 0  # the end of the last finger
+    for at in _pairs_of_codons(strand.codons, fingers, FIRST_SPACING).tolist():
+        if at >= passed and (finger := ZINC_FINGER.match(letters, at)):
+            passed = finger.end()
+            begin = max(int(calls.open_frames[0, at]) - SHORTEST_RUN, at - FINGER_REACH, 0)
+            runs = EDITED_G_RUN.pattern.finditer(letters, begin, at)
+            run = max(runs, key=lambda match: len(match[0]), default=None)
+            if run and len(run[0]) >= SHORTEST_RUN and turn.start <= run.end() < turn.stop:
+                yield run.end(), EDITED_G_RUN
 
 
-def _rarity(calls: StrandCalls, signal: Signal, match: re.Match[str]) -> float:
-    """Minus the log of the chance of the signal's core, from the strand's pairs of bases."""
-    core = encode(match[0][: signal.core])
-    pairs = np.bincount(calls.strand.codons // 5, minlength=25).reshape(5, 5) + 1.0
+@cache
+def _sought() -> tuple[Bools, Bools]:
+    """[codon, codon]: the heads of all signals, and the first two cysteines of a finger."""
+    heads, fingers = np.zeros((2, 125, 125), dtype=bool)
+    heads.flat[[word_code(head) for signal in SIGNALS for head in signal.heads]] = True
+    fingers.flat[[word_code(first + second) for first in CYSTEINES for second in CYSTEINES]] = True
+    return heads, fingers
+
+
+@cache
+def _signals_with(head: str) -> list[Signal]:
+    return [signal for signal in SIGNALS if head in signal.heads]
+
+
+@kernel("i8[::1](i8[::1], b1[:, ::1], i8)")
+def _pairs_of_codons(codons: Ints, sought: Bools, apart: int) -> Ints:
+    return np.array(
+        [at for at in range(len(codons) - apart) if sought[codons[at], codons[at + apart]]]
+    )
+
+
+def _rarity(strand: Strand, join: int, signal: Signal) -> float:
+    """Minus the log of the chance of the signal, given the strand's pairs of bases."""
+    if signal is EDITED_G_RUN:
+        return FINGER_RARITY
+    core = strand.bases[join - signal.read :][: signal.core]
+    pairs = strand.codon_counts.reshape(5, 5, 5).sum(axis=2) + 1.0
     chance = pairs[core[0]].sum() / pairs.sum()
     chance *= (pairs[core[:-1], core[1:]] / pairs[core[:-1]].sum(axis=1)).prod()
-    return float(signal.further_rarity - np.log(chance))
+    return signal.further_rarity - log(chance)
 
 
-def _site(calls: StrandCalls, join: int, signal: Signal, rarity: float) -> Site | None:
+def _site(calls: StrandCalls, join: int, signal: Signal) -> Site | None:
     """With its host and tails, if it has both. Tails that another gene has taken are left out."""
     size = calls.strand.size
     anywhere = signal.kind is EventKind.EDITING  # a ribosome shifts between codons only
@@ -175,4 +222,4 @@ def _site(calls: StrandCalls, join: int, signal: Signal, rarity: float) -> Site 
     gene_ends = {gene.right % size for gene in calls.genes + calls.known}
     if not tails or (signal is EDITED_A_RUN and tails[0][1] % size not in gene_ends):
         return None
-    return Site(host, join, signal, rarity, tails)
+    return Site(host, join, signal, _rarity(calls.strand, join, signal), tails)

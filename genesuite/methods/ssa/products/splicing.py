@@ -1,20 +1,23 @@
 """Spliced genes: first exons paired with last exons, across an intron that may be there."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from genesuite.arrays import Bools, Ints
+from genesuite.arrays import Bases, Bools, Floats, Ints
 from genesuite.genes.events import EventKind, joins
 from genesuite.genes.gene import Gene
 from genesuite.genes.sequence import A, C, G, T
-from genesuite.intervals import Part, spread
+from genesuite.hmm.jit import kernel
+from genesuite.intervals import Part
 from genesuite.methods.ssa.features import genome_size
 from genesuite.methods.ssa.products import exons
-from genesuite.methods.ssa.products.exons import FirstExons, LastExons
-from genesuite.methods.ssa.products.proposals import INTRON, Proposals
+from genesuite.methods.ssa.products.exons import FirstExons, LastExons, acceptor_bits, donor_bits
+from genesuite.methods.ssa.products.proposals import INTRON, Proposals, covered
 from genesuite.methods.ssa.strand_calls import StrandCalls
-from genesuite.signals.strand import Strand
+from genesuite.methods.ssa.table import FeatureTable, store
+from genesuite.signals.strand import as_columns
 
 SHORTEST_INTRON, LONGEST_INTRON = 65, 5000  # bases
 SHORTEST_PROTEIN = 240  # bases of CDS
@@ -28,44 +31,115 @@ CYTOPLASMIC_ORF, WHOLE_SEGMENT = 5400, 0.88
 SHORT_INTRON = 250  # bases; those of plants and insects are mostly shorter
 
 
+class PairFeatures(NamedTuple):
+    bias: float
+    circular: bool
+    genome_size: float
+    gene_count: float
+    polyprotein: bool
+    weaker_site: float
+    intron_length: float
+    short_on_circle: bool
+    intron_codes: float
+    long_and_empty: float
+    intron_at: float
+    all_open: float
+    within_one_frame: bool
+    joins_two_genes: float
+
+
+WIDTH = len(PairFeatures._fields)
+# The rows of the exons' own features that those of a pair combine.
+DONOR, START_IS_CALLED, FIRST_OPEN = map(
+    exons.FirstExonFeatures._fields.index, ("donor", "start_is_called", "first_open")
+)
+ACCEPTOR, LAST_IS_GENE, LEAD_OPEN, LAST_OPEN = map(
+    exons.LastExonFeatures._fields.index, ("acceptor", "last_is_gene", "lead_open", "last_open")
+)
+
+
 def propose(calls: StrandCalls) -> Proposals | None:
     """Each pair of fair sites. Proposals with one stop codon are a group."""
     strand = calls.strand
     longest = max((seed.end - seed.start for seed in calls.context.backbone), default=0)
     if longest > min(CYTOPLASMIC_ORF, WHOLE_SEGMENT * strand.size):
         return None
-    pairs = strand.codons // 5
-    donors = np.flatnonzero((pairs[strand.turn] == 5 * G + T) | (pairs[strand.turn] == 5 * G + C))
-    donors += strand.turn.start
-    acceptors = np.flatnonzero(pairs[strand.turn.start : -2] == 5 * A + G) + strand.turn.start + 2
-    firsts = exons.first_exons(
-        calls, donors[exons.donor_bits(strand, donors) > DONOR_BITS], every_start=False
+    donors = _fair_donors(strand.bases, strand.turn.start, strand.turn.stop)
+    firsts = exons.first_exons(calls, donors, every_start=False)
+    lasts = exons.last_exons(calls, _fair_acceptors(strand.bases, strand.turn.start))
+    pairs = _pairs(
+        strand.bases,
+        strand.code.is_stop,
+        strand.size,
+        firsts.start,
+        firsts.donor,
+        firsts.overhang,
+        lasts.acceptor,
+        lasts.phase,
+        lasts.end,
     )
-    lasts = exons.last_exons(
-        calls, acceptors[exons.acceptor_bits(strand, acceptors) > ACCEPTOR_BITS]
+    return paired(INTRON, calls, firsts, lasts, first=pairs[0], last=pairs[1], group=pairs[2])
+
+
+@kernel("i8[::1](u1[::1], i8, i8)")
+def _fair_donors(bases: Bases, begin: int, end: int) -> Ints:
+    return np.array(
+        [
+            at
+            for at in range(begin, min(end, len(bases) - 1))
+            if (bases[at] == G) & ((bases[at + 1] == T) | (bases[at + 1] == C))
+            and donor_bits(bases, at) > DONOR_BITS
+        ]
     )
-    lengths, tails = firsts.donor - firsts.start, lasts.end - lasts.acceptor
-    # The last exons that are long enough, by phase and then by place.
-    usable, span = np.flatnonzero(tails >= SHORTEST_LAST_EXON), len(strand.bases) + LONGEST_INTRON
-    usable = usable[np.argsort(lasts.phase[usable], kind="stable")]
-    places, donors = (
-        (lasts.phase * span + lasts.acceptor)[usable],
-        lengths % 3 * span + firsts.donor,
+
+
+@kernel("i8[::1](u1[::1], i8)")
+def _fair_acceptors(bases: Bases, begin: int) -> Ints:
+    return np.array(
+        [
+            at
+            for at in range(begin + 2, len(bases))
+            if (bases[at - 2] == A) & (bases[at - 1] == G)
+            and acceptor_bits(bases, at) > ACCEPTOR_BITS
+        ]
     )
-    first, last = spread(*places.searchsorted([donors + SHORTEST_INTRON, donors + LONGEST_INTRON]))
-    last = usable[last]
-    length, tail = lengths[first], tails[last]
-    kept = np.flatnonzero(
-        (firsts.bits[first] + lasts.bits[last] >= PAIR_BITS)
-        & (length + tail >= SHORTEST_PROTEIN)
-        & (length <= LONGEST_FIRST_EXON)
-        & ((tail >= TELLING_EXON) | (firsts.overhang[first] < TELLING_EXON))
-        & (lasts.end[last] - firsts.start[first] <= strand.size)
-    )
-    first, last = first[kept], last[kept]
-    sense = ~_splits_a_stop(strand, firsts.donor[first], lasts.acceptor[last], lasts.phase[last])
-    first, last = first[sense], last[sense]
-    return paired(INTRON, calls, firsts, lasts, first, last, group=lasts.end[last] % strand.size)
+
+
+@kernel("i8[:, ::1](u1[::1], b1[::1], i8, i8[::1], i8[::1], i8[::1], i8[::1], i8[::1], i8[::1])")
+def _pairs(
+    bases: Bases,
+    stop_codons: Bools,
+    size: int,
+    starts: Ints,
+    donors: Ints,
+    overhangs: Ints,
+    acceptors: Ints,
+    phases: Ints,
+    ends: Ints,
+) -> Ints:
+    """[field, pair]: its first exon, its last exon, and the end of that within one turn."""
+    found, last_bits = [], [acceptor_bits(bases, acceptor) for acceptor in acceptors]
+    for first in range(len(starts)):
+        donor, length = donors[first], donors[first] - starts[first]
+        if length > LONGEST_FIRST_EXON:
+            continue
+        phase, first_bits = length % 3, donor_bits(bases, donor)
+        for last in range(np.searchsorted(acceptors, donor + SHORTEST_INTRON), len(acceptors)):
+            acceptor, tail = acceptors[last], ends[last] - acceptors[last]
+            if acceptor >= donor + LONGEST_INTRON:
+                break
+            if (
+                (phases[last] == phase) & (first_bits + last_bits[last] >= PAIR_BITS)
+                and tail >= max(SHORTEST_LAST_EXON, SHORTEST_PROTEIN - length)
+                and (tail >= TELLING_EXON or overhangs[first] < TELLING_EXON)
+                and ends[last] - starts[first] <= size
+            ):
+                across = 0  # the codon that spans the intron
+                for offset in range(-phase, 3 - phase):
+                    across = 5 * across + bases[(donor if offset < 0 else acceptor) + offset]
+                if not stop_codons[across]:
+                    found.append((first, last, ends[last] % size))
+    return as_columns(found, 3)
 
 
 def paired(
@@ -84,29 +158,22 @@ def paired(
     strand = calls.strand
     start, donor = firsts.start[first], firsts.donor[first]
     acceptor, end = lasts.acceptor[last], lasts.end[last]
-    features = {name: values[first] for name, values in firsts.features.items()}
-    features |= {name: values[last] for name, values in lasts.features.items()}
-    intron, ones = acceptor - donor, np.ones(len(first))
-    a_or_t = np.append(0, ((strand.bases == A) | (strand.bases == T)).cumsum())
-    intron_length = np.log(np.maximum(intron / SHORT_INTRON, 1))
-    intron_codes = calls.covered(donor, acceptor)
-    opened = (np.expm1(features[name]) for name in ("first_open", "lead_open", "last_open"))
-    features |= {
-        "bias": ones,
-        "circular": ones * strand.circular,
-        "genome_size": ones * genome_size(strand),
-        "gene_count": ones * calls.context.gene_count,
-        "polyprotein": ones * any(gene.length > POLYPROTEIN for gene in calls.genes),
-        "weaker_site": np.minimum(features["donor"], features["acceptor"]),
-        "intron_length": intron_length,
-        "short_on_circle": strand.circular & (intron < 2 * SHORT_INTRON),
-        "intron_codes": intron_codes,
-        "long_and_empty": intron_length * (1 - intron_codes),
-        "intron_at": 10 * ((a_or_t[acceptor] - a_or_t[donor]) / intron - a_or_t[-1] / len(a_or_t)),
-        "all_open": np.log1p(sum(opened)),
-        "within_one_frame": firsts.overhang[first] == end - donor,
-        "joins_two_genes": features["start_is_called"] * features["last_is_gene"].astype(float),
-    }
+    of_first, of_last = firsts.features.take(first), lasts.features.take(last)
+    of_pair = _describe(
+        strand.bases,
+        strand.circular,
+        genome_size(strand),
+        calls.context.gene_count,
+        any(gene.length > POLYPROTEIN for gene in calls.genes),
+        calls.coded.prefix,
+        donor,
+        firsts.overhang[first],
+        acceptor,
+        end,
+        of_first.matrix,
+        of_last.matrix,
+    )
+    features = FeatureTable.joined(of_first, of_last, FeatureTable(PairFeatures._fields, of_pair))
 
     def genes(number: int) -> list[Gene]:
         first_exon = int(start[number]), int(donor[number])
@@ -120,16 +187,56 @@ def paired(
         leave=donor,
         resume=acceptor,
         end=end,
-        group=np.unique(group, return_inverse=True)[1],
+        group=group,
         features=features,
         genes=genes,
     )
 
 
-def _splits_a_stop(strand: Strand, donor: Ints, acceptor: Ints, phase: Ints) -> Bools:
-    """Whether the codon across the intron is a stop. A whole codon is the last exon's to judge."""
-    before, after = strand.codons[donor - 3], strand.codons[acceptor]
-    places = 5**phase
-    codon = before % places * (125 // places) + after // places
-    stops: Bools = (phase > 0) & strand.code.is_stop[codon]
-    return stops
+@kernel(
+    "f8[:, ::1](u1[::1], b1, f8, f8, b1, f8[::1], i8[::1], i8[::1], i8[::1], i8[::1], f8[:, ::1],"
+    " f8[:, ::1])"
+)
+def _describe(
+    bases: Bases,
+    circular: bool,
+    log_size: float,
+    gene_count: float,
+    has_polyprotein: bool,
+    coded: Floats,
+    donors: Ints,
+    overhangs: Ints,
+    acceptors: Ints,
+    ends: Ints,
+    first: Floats,
+    last: Floats,
+) -> Floats:
+    """`first` and `last` are the features of the exons, as [feature, pair]."""
+    matrix, a_or_t = np.empty((WIDTH, len(donors))), np.zeros(len(bases) + 1, dtype=np.int64)
+    count = 0
+    for at in range(len(bases)):
+        count += (bases[at] == A) | (bases[at] == T)
+        a_or_t[at + 1] = count
+    for pair in range(len(donors)):
+        donor, acceptor = donors[pair], acceptors[pair]
+        intron, intron_codes = acceptor - donor, covered(coded, donor, acceptor)
+        intron_length = np.log(max(intron / SHORT_INTRON, 1.0))
+        last_open = last[LEAD_OPEN, pair] + last[LAST_OPEN, pair]  # one of them is zero
+        features = PairFeatures(
+            bias=1.0,
+            circular=circular,
+            genome_size=log_size,
+            gene_count=gene_count,
+            polyprotein=has_polyprotein,
+            weaker_site=min(first[DONOR, pair], last[ACCEPTOR, pair]),
+            intron_length=intron_length,
+            short_on_circle=circular & (intron < 2 * SHORT_INTRON),
+            intron_codes=intron_codes,
+            long_and_empty=intron_length * (1 - intron_codes),
+            intron_at=10 * ((a_or_t[acceptor] - a_or_t[donor]) / intron - count / len(a_or_t)),
+            all_open=np.log(np.exp(first[FIRST_OPEN, pair]) + np.exp(last_open) - 1),
+            within_one_frame=overhangs[pair] == ends[pair] - donor,
+            joins_two_genes=first[START_IS_CALLED, pair] * last[LAST_IS_GENE, pair],
+        )
+        store(features, matrix, pair)
+    return matrix
