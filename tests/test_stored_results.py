@@ -5,7 +5,7 @@ import pytest
 from genesuite.finder import features as finder_features
 from genesuite.methods.evigan import element_features as evigan_features
 from genesuite.methods.markov import default as markov_default
-from genesuite.methods.ssa import starts as ssa_starts
+from genesuite.methods.ssa.features import surroundings as ssa_surroundings
 from genesuite.methods.ssa.phylo import features as phylo_features
 from genesuite.methods.te import composition as te_composition
 from tests.stored import EXPECTED, RUNS, differences, produce
@@ -36,7 +36,7 @@ def zeroed(score):
         ("ecoli", finder_features, "score_starts", zeroed),
         ("ecoli", finder_features, "score_stops", zeroed),
         ("markov", markov_default, "viral_features", zeroed),
-        ("ssa", ssa_starts, "KOZAK_3", lambda weights: -weights),
+        ("ssa", ssa_surroundings, "TYPICAL_GENOME", lambda bases: 2 * bases),
         ("phylo", phylo_features, "TELLING", lambda changes: 2 * changes),
         ("te_copies", te_composition, "DECAY", lambda share: 2 * share),
         ("evigan", evigan_features, "LEADER", lambda bases: 0),

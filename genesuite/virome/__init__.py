@@ -55,7 +55,7 @@ def annotate(
             genes_only=genes_only,
             evidence=evidence,
         )
-        if may_hand_over and not carried and may_be_phage(len(sequence), len(found.genes)):
+        if may_hand_over and not carried and may_be_phage(found):
             other = _by_markov(sequence, table, genes_only)
             found = other if _is_plainly_phage(other) else found
     if carried:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from genesuite.arrays import Bases, Ints
+from genesuite.genes.gene import Annotation, along
 from genesuite.genes.sequence import A, N, Sequence, T, encode, reverse_complement, word_code
 from genesuite.hmm.jit import kernel
 
@@ -12,6 +13,8 @@ MAY_BE_LARGE = 15_000  # bases; shorter DNA viruses of eukaryotes are ssa-annota
 # that gene in pieces, long open frames still fill half of it.
 POLYMERASE_SHARE, LONG_FRAME, LONG_FRAMES_SHARE = 0.2, 2000, 0.5
 SHORTEST_PHAGE, FEWEST_PHAGE_GENES, BASES_PER_PHAGE_GENE = 3000, 5, 1200
+BINDING_SITES, SITE_NEAREST, SITE_FARTHEST = ("AGGA", "GGAG", "GAGG"), 4, 15  # bases before a start
+BOUND_SHARE = 0.25  # of a phage's genes have one, at least; chance gives about 0.1
 # TGA is tryptophan if a frame goes on through it for longer than chance allows: by this much, in
 # the logarithm of the probability, and not counting its two longest pieces, which may be two genes.
 TABLE_4_EVIDENCE = 11.0
@@ -81,6 +84,17 @@ def _measure(bases: Bases) -> Ints:
     return np.array([longest, in_long_frames, longest_whole, in_short_pieces])
 
 
-def may_be_phage(size: int, genes: int) -> bool:
-    """Whether so many genes make it worth asking markov-orf for the host."""
-    return size >= SHORTEST_PHAGE and genes >= max(FEWEST_PHAGE_GENES, size / BASES_PER_PHAGE_GENE)
+def may_be_phage(found: Annotation) -> bool:
+    """Whether many genes, some after a ribosome-binding site, make it worth asking for the host."""
+    size = len(found.sequence)
+    needed = max(FEWEST_PHAGE_GENES, size / BASES_PER_PHAGE_GENE)
+    if size < SHORTEST_PHAGE or len(found.genes) < needed:
+        return False
+    leaders = [
+        strand.letters[max(gene.left - SITE_FARTHEST, 0) : max(gene.left - SITE_NEAREST, 0)]
+        for sign, strand in ((1, found.sequence), (-1, found.sequence.reverse_complement()))
+        for gene in along(found.genes, sign, size)
+        if not gene.partial_start
+    ]
+    bound = sum(any(word in leader for word in BINDING_SITES) for leader in leaders)
+    return bound >= BOUND_SHARE * len(leaders)

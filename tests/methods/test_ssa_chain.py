@@ -66,21 +66,19 @@ def test_posteriors_are_sums_over_all_sets_of_genes(seed):
 
 def test_those_problems_hold_every_kind_of_entry_and_cross_the_origin():
     lattices = [small_lattice(seed)[0] for seed in range(30)]
-    assert {kind for lattice in lattices for kind in lattice.entries.kind} == set(
-        range(len(Kind.NAMES))
-    )
+    assert {kind for lattice in lattices for kind in lattice.entries.kind} == set(range(len(Kind)))
     assert max(len(lattice.chain.ends) for lattice in lattices) >= 4
 
 
 def test_the_hiv_slippery_site_has_a_stronger_stem_than_the_others():
     strand = Strand(HIV, 1, STANDARD)
     sites = signals.slippery_sites(strand)
-    assert sites[signals.stem_strength(strand, sites).argmax()] == 2101
+    assert sites[signals.stems_after(strand.bases, sites).argmax()] == 2101
     assert HIV.letters[2095:2102] == "TTTTTTA"
 
 
 def test_peak_hydropathy_looks_only_within_its_span():
     strand = Strand(Sequence("s", "C" + "GAT" * 30 + "ATT" * 19 + "GAT" * 30), 1, STANDARD)
-    begin, end = np.array([1, 1, 94, 148]), np.array([91, 148, 238, 238])
-    peaks = signals.peak_hydropathy(strand, begin, end)
+    spans, table = [(1, 91), (1, 148), (94, 238), (148, 238)], signals.codon_hydropathy(STANDARD)
+    peaks = [signals.peak_hydropathy(strand.codons, table, *span) for span in spans]
     assert peaks == pytest.approx([-3.5, 4.5, (18 * 4.5 - 3.5) / 19, -3.5])

@@ -1,12 +1,14 @@
 """The fast parts of ssa-annotate's default method, against plain loops."""
 
+import re
+
 import numpy as np
 import pytest
 
 from genesuite.genes.gene import Gene
 from genesuite.methods import ssa
 from genesuite.methods.ssa import features, signals
-from genesuite.methods.ssa.backbone import Context, Seed, depth_into
+from genesuite.methods.ssa.backbone import Context, Seed, choose_backbone
 from genesuite.methods.ssa.candidates import find_entries, find_orfs
 from genesuite.methods.ssa.lattice import known_frames, lay_out
 from genesuite.signals.strand import FrameSums, Strand
@@ -50,8 +52,8 @@ def test_the_best_of_all_stems():
         )
 
     strand, sites = strand_of(0), np.array([0, 77, 600, 1470, 1499])
-    assert signals.stem_strength(strand, sites).tolist() == [
-        best(strand.letters[site + 1 :].ljust(90, "N")) for site in sites
+    assert signals.stems_after(strand.bases, sites).tolist() == [
+        (best(strand.letters[site + 1 :].ljust(90, "N")) - 12) / 5 for site in sites
     ]
 
 
@@ -60,10 +62,11 @@ def test_features_of_whole_genes_and_their_starts(seed):
     strand, rng = strand_of(seed), np.random.default_rng(seed)
     orfs, size = find_orfs(strand), strand.size
     entries = find_entries(strand, orfs)
-    seeds = [Seed(1, 100, 700, 9.0), Seed(-1, 200, 1001, 8.0)]
-    depth, opposite = (np.tile(depth_into(seeds, s, size)[::s], strand.copies) for s in (1, -1))
-    scores = rng.normal(size=len(depth))
-    context = Context(seeds, 0.05, depth, opposite, scores, scores, scores)
+    seeds, depths = choose_backbone([Seed(1, 100, 700, 9.0), Seed(-1, 200, 902, 8.0)], [], strand)
+    assert len(seeds) == 2
+    depth, opposite, scores = depths[1], depths[-1][::-1], rng.normal(size=len(strand.bases))
+    own_scores, augs = rng.normal(size=125), [m.start() for m in re.finditer("ATG", strand.letters)]
+    context = Context(strand, seeds, 0.05, depth, depths[-1], scores, np.zeros(625), own_scores)
     found = features.entry_features(lay_out(strand, orfs, entries, np.zeros(size, int)), context)
 
     setting = np.select([depth >= 0, opposite >= 0], [depth % 3, 3 + opposite % 3])
@@ -85,6 +88,10 @@ def test_features_of_whole_genes_and_their_starts(seed):
             "membrane": np.clip(helices.max() / 19, 1, 3) - 1.5,
             "signal_peptide": own["aug"] * (np.clip(helices[:20].max() / 19, 1, 3) - 1),
             "earlier_augs": own["aug"] * np.log1p(earlier),
+            "augs_before": own["aug"] * np.log1p(sum(start - 200 <= at < start for at in augs)),
+            "nested_own_codons": own["nested"]
+            * own_scores[strand.codons[codons]].sum()
+            / len(codons) ** 0.5,
         }
         assert {name: own[name] for name in expected} == pytest.approx(expected)
 

@@ -172,7 +172,8 @@ def test_every_proposed_intron_gives_a_clean_protein(seed):
     sequence = random_sequence(seed, 3000 + seed, circular=seed % 2 == 1, letters="AACCCGGTT")
     proposals = splicing.propose(calls := calls_of(sequence))
     assert len(proposals) > 10
-    assert (exons.donor_bits(calls.strand, proposals.leave) > splicing.DONOR_BITS).all()
+    bits = [exons.donor_bits(calls.strand.bases, donor) for donor in set(proposals.leave)]
+    assert min(bits) > splicing.DONOR_BITS
     for number in range(len(proposals)):
         [gene] = proposals.genes(number)
         letters = gene.wrapped(len(sequence)).nucleotides(sequence)

@@ -1,22 +1,23 @@
 """From the posterior of each entry to genes: which ORFs, from where, and with what warnings."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
-from genesuite.arrays import Bools, Floats, Ints
+from genesuite.arrays import Bools, Floats
 from genesuite.genes.events import Event, EventKind
 from genesuite.genes.gene import Gene
 from genesuite.methods.ssa.candidates import Kind, locate
 from genesuite.methods.ssa.lattice import Lattice
 from genesuite.methods.ssa.model import Model
 from genesuite.methods.ssa.signals import DONOR
+from genesuite.signals.splicing import site_score
 
 LISTED = 0.001  # the probability from which an ORF that is not called is a candidate
 READTHROUGH_FLAGGED = 0.1  # a warning costs less than a false stop
 # Many records list the second half of a joined protein as a gene, so the fit underrates joins.
 JOIN_FAVOURED = 3.0
+FAVOURED = np.where(np.isin(Kind, (Kind.SLIP, Kind.READTHROUGH)), JOIN_FAVOURED, 1)  # by kind
 SURE_SLIP = 0.7  # a -1 frameshift of lower probability is flagged
 RUN_ON = 180  # a gene whose stop is unreadable seldom runs on for more bases than this
 # A first exon that passes for a short gene usually ends at a donor, GURAGU, which spells a stop.
@@ -52,7 +53,7 @@ class Caller:
     def _genes(self, chosen: Bools) -> list[Gene]:
         return [
             self.flagged(gene.wrapped(self.strand.size), orf)
-            for orf in np.flatnonzero(chosen).tolist()
+            for orf in chosen.nonzero()[0].tolist()
             if (gene := self.gene(orf))
         ]
 
@@ -60,18 +61,20 @@ class Caller:
         """Enter the ORF in the best way that gives a gene."""
         if orf not in self.built:
             self.built[orf] = None  # on a circle, frameshifts might lead back here
-            entries = self.ranked[self.first_entry[orf] : self.first_entry[orf + 1]].tolist()
-            self.built[orf] = next(filter(None, (self._entered(orf, e) for e in entries)), None)
+            genes = (self._entered(orf, entry) for entry in self._ranked(orf))
+            self.built[orf] = next(filter(None, genes), None)
         return self.built[orf]
 
-    @cached_property
-    def ranked(self) -> Ints:
-        """The entries by ORF, the likeliest first; in format 1, by the likeliest kind before."""
-        orf, kind = self.entries.orf, self.entries.kind
-        if not self.model.products:
-            return np.lexsort((-self.taken, -self.by_kind[orf, kind], orf))
-        joins = (kind == Kind.SLIP) | (kind == Kind.READTHROUGH)
-        return np.lexsort((-self.taken * np.where(joins, JOIN_FAVOURED, 1), orf))
+    def _ranked(self, orf: int) -> list[int]:
+        """Its entries, the likeliest first; in format 1, by the likeliest kind before."""
+        own = slice(self.first_entry[orf], self.first_entry[orf + 1])
+        taken, kind = self.taken[own], self.entries.kind[own]
+        if self.model.products:
+            order = (-taken * FAVOURED[kind]).argsort(kind="stable")
+        else:
+            order = np.lexsort((-taken, -self.by_kind[orf, kind]))
+        entries: list[int] = (own.start + order).tolist()
+        return entries
 
     def _entered(self, orf: int, entry: int) -> Gene | None:
         kind, start = int(self.entries.kind[entry]), int(self.entries.position[entry])
@@ -86,9 +89,8 @@ class Caller:
             partial_start=kind != Kind.AUG,
             partial_end=open_end,
             probability=min(probability, 1.0),
+            start_probability=float(self.taken[entry]) / probability if kind == Kind.AUG else None,
         )
-        if kind == Kind.AUG:
-            return replace(gene, start_probability=float(self.taken[entry] / probability))
         share = float(self.by_kind[orf, kind] / probability)
         if kind == Kind.SLIP:
             slip = Event(EventKind.SLIPPAGE, start, share, skipped=-1)
@@ -122,7 +124,7 @@ class Caller:
 
     def flagged(self, gene: Gene, orf: int) -> Gene:
         """Mark what looks like a piece of a protein."""
-        flags = []
+        flags, end = [], int(self.orfs.end[orf])
         joined = "inferred_readthrough" in gene.flags
         if self.by_kind[orf, Kind.READTHROUGH] >= READTHROUGH_FLAGGED and not joined:
             flags.append("possible_readthrough_extension")
@@ -134,13 +136,13 @@ class Caller:
         if (
             gene.length <= EXON_LENGTH
             and not gene.partial
-            and DONOR.score(self.strand.bases, self.orfs.end[[orf]] - 4) >= DONOR_BITS
+            and site_score(DONOR.log_odds, DONOR.first_offset, self.strand.bases, end - 4)
+            >= DONOR_BITS
         ):
             flags.append("possible_first_exon")
         slips = gene.events_of(EventKind.SLIPPAGE) if self.model.products else []
         if any(slip.probability is not None and slip.probability < SURE_SLIP for slip in slips):
             flags.append("inferred_frameshift")
-        end = int(self.orfs.end[orf])
         tail = self.strand.letters[
             end - min(RUN_ON, (gene.parts[-1][1] - gene.parts[-1][0]) // 3 * 3) : end - 3
         ]

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genesuite.arrays import Bases, Bools, Ints
+from genesuite.arrays import Bools, Ints
 from genesuite.genes.sequence import word_code
 from genesuite.hmm.jit import kernel
-from genesuite.methods.ssa.signals import slips_at
+from genesuite.methods.ssa.signals import may_slip_after, slips_at
 from genesuite.signals.repeats import SimpleRepeats
 from genesuite.signals.strand import Orfs, Strand, as_columns, orf_holding
 
@@ -92,24 +92,18 @@ def _recurs(word: Ints, within: Ints) -> bool:
 def find_entries(strand: Strand, orfs: Orfs) -> Entries:
     """The entries of these ORFs, by ORF and then position."""
     found = _entries(
-        strand.bases,
-        strand.codons,
-        strand.is_stop,
-        strand.size,
-        orfs.begin,
-        orfs.end,
-        orfs.open_begin,
+        strand.codons, strand.is_stop, strand.size, orfs.begin, orfs.end, orfs.open_begin
     )
     return Entries(orf=found[0], position=found[1], kind=found[2])
 
 
-@kernel("i8[:, ::1](u1[::1], i8[::1], b1[::1], i8, i8[::1], i8[::1], b1[::1])")
+@kernel("i8[:, ::1](i8[::1], b1[::1], i8, i8[::1], i8[::1], b1[::1])")
 def _entries(
-    bases: Bases, codons: Ints, is_stop: Bools, size: int, begin: Ints, end: Ints, open_begin: Bools
+    codons: Ints, is_stop: Bools, size: int, begin: Ints, end: Ints, open_begin: Bools
 ) -> Ints:
     def well_open(position: int) -> bool:
         """Whether a long open frame leads up to the codon there, or might if uncut."""
-        host, position = orf_holding(begin, end, size if len(bases) > size else 0, position)
+        host, position = orf_holding(begin, end, size if len(codons) > size else 0, position)
         return host >= 0 and bool(position - begin[host] >= SUBSTANTIAL or open_begin[host])
 
     found = []
@@ -119,7 +113,7 @@ def _entries(
                 found.append((orf, at, Kind.AUG))
             if at == begin[orf] and open_begin[orf]:
                 found.append((orf, at, Kind.EDGE))
-            if slips_at(bases, codons, at) and well_open(at + 1):
+            if may_slip_after(codons[at - 3]) and slips_at(codons, at) and well_open(at + 1):
                 found.append((orf, at, Kind.SLIP))
             if at == begin[orf] and not open_begin[orf] and end[orf] - at >= SUBSTANTIAL:
                 if is_stop[at - 3] and end[orf] - at < size and well_open(at - 3):

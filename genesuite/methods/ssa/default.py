@@ -60,7 +60,7 @@ def gather(
     chosen, depth = backbone.choose_backbone(given, seeds, strands[1])
     own, result = backbone.own_contrast(chosen, strands, tables), []
     for sign, (orfs, entries, genes, shipped, chance) in found.items():
-        if skip_idle and not genes and _is_idle(sign, orfs, chosen, depth[-sign]):
+        if skip_idle and not genes and _is_idle(sign, orfs, entries, chosen, depth[-sign]):
             continue
         frames, strand = known_frames(genes, size), strands[sign]
         if genes:
@@ -82,20 +82,23 @@ def gather(
     return result
 
 
-def _is_idle(sign: int, orfs: Orfs, seeds: list[backbone.Seed], other_depth: Ints) -> bool:
-    """Whether the backbone lies on the other strand alone, opposite nearly all of each ORF."""
+def _is_idle(
+    sign: int, orfs: Orfs, entries: Entries, seeds: list[backbone.Seed], other_depth: Ints
+) -> bool:
+    """Whether the backbone lies on the other strand alone, opposite nearly all of each gene."""
     signs = {seed.sign for seed in seeds}
-    return signs == {-sign} and not _has_room(orfs.begin, orfs.end, other_depth)
+    return signs == {-sign} and not _has_room(entries.position, orfs.end[entries.orf], other_depth)
 
 
 @kernel("b1(i8[::1], i8[::1], i8[::1])")
-def _has_room(begin: Ints, end: Ints, other_depth: Ints) -> bool:
-    for orf in range(len(begin)):
-        free = 0
-        for at in range(len(other_depth) - end[orf], len(other_depth) - begin[orf]):
-            free += other_depth[at] == backbone.OUTSIDE
-        if free >= ROOM:
-            return True
+def _has_room(starts: Ints, ends: Ints, other_depth: Ints) -> bool:
+    for entry in range(len(starts)):
+        if entry == 0 or ends[entry] != ends[entry - 1]:  # the longest of its ORF
+            opposite = other_depth[
+                len(other_depth) - ends[entry] : len(other_depth) - starts[entry]
+            ]
+            if (opposite == backbone.OUTSIDE).sum() >= ROOM:
+                return True
     return False
 
 

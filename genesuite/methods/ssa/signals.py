@@ -25,30 +25,35 @@ _YYY = _words("AAA", "TTT")
 TAA, TAG, TGA = map(word_code, ("TAA", "TAG", "TGA"))
 
 
-def slips_at(bases: Bases, codons: Ints, site: int) -> bool:
+def slips_at(codons: Ints, site: int) -> bool:
     """Whether this is the Z of a slippery site: the base that a -1 frameshift reads twice.
 
     The XXY YYZ of one site can spell a second site a codon earlier (G UUU UUA AAC in SARS-CoV-2).
     Ribosomes slip at the later one, unless its Z is G.
     """
-    if not _ends_heptamer(bases, codons, site):
+    if site < 6 or not _is_heptamer(codons[site - 6], codons[site - 3], codons[site] // 25):
         return False
-    return not _ends_heptamer(bases, codons, site + 3) or bases[site + 3] == G
+    later = codons[site + 3] // 25 if site + 3 < len(codons) else N
+    return later == G or not _is_heptamer(codons[site - 3], codons[site], later)
 
 
-def _ends_heptamer(bases: Bases, codons: Ints, site: int) -> bool:
-    if not 6 <= site < len(bases):
-        return False
-    return bool(_YYY[codons[site - 3]] & _XXX[codons[site - 6]] & (bases[site] != N))
+def may_slip_after(codon: int) -> bool:
+    """Whether it can be the YYY of a slippery site: a quick test before `slips_at`."""
+    return bool(_YYY[codon])
+
+
+def _is_heptamer(xxx: int, yyy: int, z: int) -> bool:
+    return bool(_XXX[xxx] and may_slip_after(yyy) and z != N)
 
 
 def slippery_sites(strand: Strand) -> Ints:
-    return _slippery_sites(strand.bases, strand.codons)
+    return _slippery_sites(strand.codons)
 
 
-@kernel("i8[::1](u1[::1], i8[::1])")
-def _slippery_sites(bases: Bases, codons: Ints) -> Ints:
-    return np.array([site for site in range(len(bases)) if slips_at(bases, codons, site)])
+@kernel("i8[::1](i8[::1])")
+def _slippery_sites(codons: Ints) -> Ints:
+    sites = range(3, len(codons))
+    return np.array([at for at in sites if may_slip_after(codons[at - 3]) and slips_at(codons, at)])
 
 
 def is_leaky_stop(stop: int, next_codon: int) -> bool:

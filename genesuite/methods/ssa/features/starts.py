@@ -143,10 +143,12 @@ def _excess_g(bases: Bases, start: int, usual_share: float) -> float:
     return excess
 
 
-def _among_seeds(seeds: Ints, turn: int, start: int, end: int) -> tuple[float, bool]:
+def _among_seeds(seeds: Ints, size: int, turn: int, start: int, end: int) -> tuple[float, bool]:
     """The distance to the nearest end of a seed, and whether this gene begins in a seed's end."""
     nearest, in_end = np.inf, False
     for seed in range(len(seeds)):
+        if seeds[seed, 1] == size:  # a record that stops with a gene mostly begins with one too
+            nearest = min(nearest, start)
         for seed_end in (seeds[seed, 1] - turn, seeds[seed, 1], seeds[seed, 1] + turn):
             nearest = min(nearest, abs(seed_end - start))
             inside = seed_end - start <= seeds[seed, 1] - seeds[seed, 0]
@@ -188,7 +190,7 @@ def _describe(
         counted_to, into_host, leaky = start, depth[start], 0.0
         if into_host > 0 and into_host % 3:
             leaky = 1 / (1 + augs_between(augs, start - into_host + 1, start))
-        to_gene_end, in_end_of_gene = _among_seeds(seeds, turn, start, end)
+        to_gene_end, in_end_of_gene = _among_seeds(seeds, size, turn, start, end)
         to_next = LONGEST_SPACING
         if entry + 1 < len(starts) and ends[entry + 1] == end:
             to_next = min(max(starts[entry + 1] - start, 3), LONGEST_SPACING)

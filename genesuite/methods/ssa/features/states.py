@@ -3,11 +3,11 @@
 import numpy as np
 
 from genesuite.arrays import Bases, Floats, Ints
+from genesuite.genes.sequence import N
 from genesuite.hmm.jit import kernel
 from genesuite.methods.ssa.backbone import Context
 from genesuite.methods.ssa.lattice import Lattice
 from genesuite.methods.ssa.table import FeatureTable
-from genesuite.signals.strand import base_at
 
 NAMES = "covered", "overlap", "own_codons", "junctions"
 COVERED, OVERLAP, OWN_CODONS, JUNCTIONS = range(len(NAMES))
@@ -41,7 +41,7 @@ def _describe(
             own_sum = junction_sum = 0.0
             for at in range(turn + first, turn + end, 3):
                 own_sum += own[codons[at]]
-                junction_sum += junction[125 * base_at(bases, at - 1) + codons[at]]
+                junction_sum += junction[125 * (bases[at - 1] if at else N) + codons[at]]
             own_sums[first % 3], junction_sums[first % 3] = own_sum, junction_sum
         for state in range(8):
             frames = state | known[step]

@@ -4,8 +4,9 @@ Each kind of event makes proposals, and a scoring function gives their log odds.
 becomes a gene and replaces its pieces. A less probable one is listed, and casts doubt on them.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from genesuite.methods.ssa.candidates import Kind
 from genesuite.methods.ssa.model import Model
 from genesuite.methods.ssa.products import indels, observed, shifts, splicing
 from genesuite.methods.ssa.products.observed import Junction
-from genesuite.methods.ssa.products.pieces import settled
+from genesuite.methods.ssa.products.pieces import DOUBTED, settled
 from genesuite.methods.ssa.products.proposals import (
     INDEL,
     INTRON,
@@ -60,9 +61,15 @@ def complete(
         OBSERVED_INTRON in kinds and junctions and observed.propose(calls, junctions),
         INTRON in kinds and splicing.propose(calls),
     )
-    products = [
-        gene for found in proposed if isinstance(found, Proposals) for gene in _likely(found, score)
+    listed = [
+        x for found in proposed if isinstance(found, Proposals) for x in _listed(found, score)
     ]
+    # Products that together cannot even cast doubt on a gene are only candidates.
+    if not with_candidates and sum(x.probability for x in listed) < min(
+        DOUBTED, calls.model.called
+    ):
+        listed = []
+    products = list(_proteins(listed))
     # An ORF that has just lost its frameshift looks like a last exon, but is none.
     orphans = {end % size for _, end in broken} & {end % size for end in slipped}
     products = [
@@ -81,26 +88,43 @@ def _probabilities(proposals: Proposals, score: Scorer) -> Floats:
     return normalised(score(proposals), proposals.group)
 
 
-def _likely(proposals: Proposals, score: Scorer) -> Iterator[Gene]:
-    """The proteins, each with its probability and the flag that says how it was joined."""
-    probabilities, size = _probabilities(proposals, score), proposals.calls.strand.size
-    of_group, seen = np.bincount(proposals.group, probabilities), set()
-    listed = (of_group[proposals.group] >= LISTED).nonzero()[0]
-    for number in listed[np.argsort(-probabilities[listed], kind="stable")].tolist():
-        own, group = float(probabilities[number]), int(proposals.group[number])
-        if group in seen and (proposals.kind != INTRON or own < LISTED):
-            continue
-        # The best of a group stands for all of it, as a gene's likeliest start does for the gene.
-        probability = own if group in seen else float(of_group[group])
-        seen.add(group)
+class Listed(NamedTuple):
+    proposals: Proposals
+    number: int
+    own: float  # the probability of this very proposal
+    probability: float  # the best of a group stands for all, as a gene's likeliest start does
+
+
+def _listed(proposals: Proposals, score: Scorer) -> Iterator[Listed]:
+    probabilities, seen = _probabilities(proposals, score), set()
+    of_group = np.bincount(proposals.group, probabilities)[proposals.group]
+    numbers = (of_group >= LISTED).nonzero()[0]
+    numbers = numbers[np.argsort(-probabilities[numbers], kind="stable")]
+    for number, own, group in zip(
+        numbers.tolist(),
+        probabilities[numbers].tolist(),
+        proposals.group[numbers].tolist(),
+        strict=True,
+    ):
+        if group not in seen:
+            seen.add(group)
+            yield Listed(proposals, number, own, probability=float(of_group[number]))
+        elif proposals.kind == INTRON and own >= LISTED:
+            yield Listed(proposals, number, own, probability=own)
+
+
+def _proteins(listed: Iterable[Listed]) -> Iterator[Gene]:
+    """Each with its probability and the flag that says how it was joined."""
+    for proposals, number, own, probability in listed:
         for gene in proposals.genes(number):
             *earlier, event = gene.events
             if proposals.kind == OBSERVED_INTRON:  # the group is one gene, from any start
-                gene = replace(gene, start_probability=own / probability)
+                gene = replace(gene, probability=probability, start_probability=own / probability)
             else:
                 events = *earlier, replace(event, probability=own)
-                gene = replace(gene, events=events).flagged(FLAGS[event.kind])
-            yield replace(gene, probability=probability).wrapped(size)
+                flags = *gene.flags, FLAGS[event.kind]
+                gene = replace(gene, probability=probability, events=events, flags=flags)
+            yield gene.wrapped(proposals.calls.strand.size)
 
 
 def _in_other_frames(gene: Gene, calls: StrandCalls, score: Scorer) -> Iterator[Gene]:
@@ -112,7 +136,7 @@ def _in_other_frames(gene: Gene, calls: StrandCalls, score: Scorer) -> Iterator[
     forward = gene if calls.strand.sign > 0 else gene.mirrored(size)
     (_, start), (end, _) = sorted(forward.parts)
     if found := observed.propose(calls, [Junction(start, end, observed.FULL_DEPTH)]):
-        for other in _likely(found, score):
+        for other in _proteins(_listed(found, score)):
             first_exon = other.parts[0][1] - other.parts[0][0]
             if (
                 other.right != gene.right

@@ -102,10 +102,13 @@ def first_exons(calls: StrandCalls, donors: Ints, every_start: bool) -> FirstExo
     return FirstExons(found[0], found[1], found[2], FeatureTable(FirstExonFeatures._fields, matrix))
 
 
-def last_exons(calls: StrandCalls, acceptors: Ints, with_split_stops: bool = False) -> LastExons:
-    """From each acceptor to a stop, in each phase that has one; if asked, also to a split one."""
+def last_exons(calls: StrandCalls, acceptors: Ints, shortest: int) -> LastExons:
+    """From each acceptor to a stop, in each phase that has one after at least so many bases.
+
+    One of under three bases holds only the rest of a stop codon that the intron splits.
+    """
     strand = calls.strand
-    found = _last_exons(calls.open_frames, acceptors, with_split_stops)
+    found = _last_exons(calls.open_frames, acceptors, shortest)
     matrix = _describe_last(
         strand.bases,
         strand.base_counts[T] / strand.size,
@@ -168,28 +171,28 @@ def _describe_first(
     return matrix
 
 
-@kernel("i8[:, ::1](i8[:, ::1], i8[::1], b1)")
-def _last_exons(open_frames: Ints, acceptors: Ints, with_split_stops: bool) -> Ints:
+@kernel("i8[:, ::1](i8[:, ::1], i8[::1], i8)")
+def _last_exons(open_frames: Ints, acceptors: Ints, shortest: int) -> Ints:
     """[field, exon]: its acceptor, phase and end."""
     found = []
     for acceptor in acceptors:
         for phase in range(3):
             whole = acceptor + -phase % 3  # its first whole codon
-            if open_frames[1, whole] != NO_STOP:
-                found.append((acceptor, phase, open_frames[1, whole]))
-            if phase and with_split_stops:
-                found.append((acceptor, phase, whole))
+            for end in (open_frames[1, whole], whole):
+                if end != NO_STOP and end - acceptor >= shortest:
+                    found.append((acceptor, phase, end))
     return as_columns(found, 3)
 
 
 def _tract(bases: Bases, acceptor: int) -> tuple[float, int, bool]:
     """Before the acceptor's YAG: the share of T; and near it, the number of G and any AG."""
-    t_count, g_count, has_ag = 0, 0, False
-    for at in range(acceptor - TRACT, acceptor - 3):
-        t_count += base_at(bases, at) == T
-        is_g = base_at(bases, at) == G
-        g_count += is_g & (at >= acceptor - NEAR_TRACT)
-        has_ag |= is_g & (at > acceptor - NEAR_TRACT) & (base_at(bases, at - 1) == A)
+    t_count, g_count, has_ag, after_a = 0, 0, False, False
+    for at in range(max(acceptor - TRACT, 0), acceptor - 3):
+        base, is_near = bases[at], at >= acceptor - NEAR_TRACT
+        t_count += base == T
+        g_count += is_near & (base == G)
+        has_ag |= after_a & (base == G)
+        after_a = is_near & (base == A)
     return t_count / (TRACT - 3), g_count, has_ag
 
 
@@ -220,17 +223,23 @@ def _describe_last(
         frame_begin, taken = open_frames[0, whole], int(coded[end] - coded[whole])
         new = (end - whole) // 3 - taken  # codons that no called gene accounts for
         nested = (new > 0) * covered(coded, whole, whole + 3 * new)
-        t_share, g_count, has_ag = _tract(bases, acceptor)
+        if exon == 0 or acceptor != exons[0, exon - 1]:
+            t_share, g_count, has_ag = _tract(bases, acceptor)
+            bits, has_branch_point = (
+                acceptor_bits(bases, acceptor),
+                _has_branch_point(bases, acceptor),
+            )
+        new_is_open = open_for(chance, new)
         features = LastExonFeatures(
-            branch_point=_has_branch_point(bases, acceptor),
+            branch_point=has_branch_point,
             g_in_tract=g_count / 2 - 1,
-            lead_alone=(taken > 0) * open_for(chance, new) * (1 - nested),
-            acceptor=(acceptor_bits(bases, acceptor) - TYPICAL_SITE) / SITE_SPREAD,
+            lead_alone=(taken > 0) * new_is_open * (1 - nested),
+            acceptor=(bits - TYPICAL_SITE) / SITE_SPREAD,
             t_tract=10 * (t_share - share_of_t),
             earlier_ag=has_ag,
             last_is_gene=called_ends[end % len(called_ends)],
-            lead_open=(taken > 0) * open_for(chance, new),
-            last_open=(taken == 0) * open_for(chance, new),
+            lead_open=(taken > 0) * new_is_open,
+            last_open=(taken == 0) * new_is_open,
             last_coding=coding_score(coding, whole, whole + 3 * new),
             last_nested=nested,
             gene_cut_short=open_for(chance, coded[whole] - coded[frame_begin]),

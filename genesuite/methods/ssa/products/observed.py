@@ -105,8 +105,7 @@ def propose(calls: StrandCalls, junctions: Collection[Junction]) -> Proposals | 
         return None
     donors, acceptors = (np.unique(sites) for sites in zip(*depths, strict=True))
     firsts = exons.first_exons(calls, donors[donors < strand.turn.stop], every_start=True)
-    # Where the codon across an intron is a stop, the last exon holds only the rest of that.
-    lasts = exons.last_exons(calls, acceptors, with_split_stops=True)
+    lasts = exons.last_exons(calls, acceptors, shortest=1)
     keys = zip(lasts.acceptor, lasts.phase, lasts.end - lasts.acceptor < 3, strict=True)
     last_of = {key: number for number, key in enumerate(keys)}
     is_inner = (firsts.features["start_within_gene"] > 1 - FAINT_START).tolist()

@@ -1,8 +1,7 @@
 """Which of the chain's genes are only pieces of a product, and which are made as well."""
 
 from dataclasses import replace
-
-import numpy as np
+from math import prod
 
 from genesuite.genes.events import EventKind
 from genesuite.genes.gene import Gene
@@ -15,6 +14,7 @@ OWN_TAIL = 120  # bases past a donor that make a protein of its own, such as sma
 LONG_GENE, MOST_OF = 600, 0.7
 OWN_START = 150  # bases from an acceptor to a start that ribosomes may scan on to, such as VP2's
 MOST_AUGS_PASSED = 1  # on that way
+CODON_STRIDE = 10  # every so many codons are compared, so a chance overlap of a few is passed over
 
 
 def settled(calls: StrandCalls, products: list[Gene]) -> tuple[list[Gene], list[Gene]]:
@@ -56,7 +56,7 @@ def _summed(products: list[Gene]) -> float:
     by_stop: dict[int, float] = {}
     for product in products:
         by_stop[product.right] = max(by_stop.get(product.right, 0), product.probability or 0)
-    return float(1 - np.prod([1 - p for p in by_stop.values()]))
+    return 1 - prod(1 - probability for probability in by_stop.values())
 
 
 def _are_rivals(first: Gene, second: Gene, size: int) -> bool:
@@ -66,7 +66,7 @@ def _are_rivals(first: Gene, second: Gene, size: int) -> bool:
     return (
         first.parts[0] == second.parts[0]
         or (first.right - second.right) % size == 0
-        or any(is_in_frame(second, codon, size) for codon in last_codons[::10])
+        or any(is_in_frame(second, codon, size) for codon in last_codons[::CODON_STRIDE])
     )
 
 

@@ -66,7 +66,8 @@ def propose(calls: StrandCalls) -> Proposals | None:
         return None
     donors = _fair_donors(strand.bases, strand.turn.start, strand.turn.stop)
     firsts = exons.first_exons(calls, donors, every_start=False)
-    lasts = exons.last_exons(calls, _fair_acceptors(strand.bases, strand.turn.start))
+    acceptors = _fair_acceptors(strand.bases, strand.turn.start)
+    lasts = exons.last_exons(calls, acceptors, SHORTEST_LAST_EXON)
     pairs = _pairs(
         strand.bases,
         strand.code.is_stop,
@@ -124,15 +125,15 @@ def _pairs(
         if length > LONGEST_FIRST_EXON:
             continue
         phase, first_bits = length % 3, donor_bits(bases, donor)
-        for last in range(np.searchsorted(acceptors, donor + SHORTEST_INTRON), len(acceptors)):
-            acceptor, tail = acceptors[last], ends[last] - acceptors[last]
-            if acceptor >= donor + LONGEST_INTRON:
-                break
+        shortest = max(SHORTEST_PROTEIN - length, TELLING_EXON * (overhangs[first] >= TELLING_EXON))
+        nearest, beyond = donor + SHORTEST_INTRON, donor + LONGEST_INTRON
+        for last in range(np.searchsorted(acceptors, nearest), np.searchsorted(acceptors, beyond)):
+            acceptor = acceptors[last]
             if (
-                (phases[last] == phase) & (first_bits + last_bits[last] >= PAIR_BITS)
-                and tail >= max(SHORTEST_LAST_EXON, SHORTEST_PROTEIN - length)
-                and (tail >= TELLING_EXON or overhangs[first] < TELLING_EXON)
-                and ends[last] - starts[first] <= size
+                (phases[last] == phase)
+                & (first_bits + last_bits[last] >= PAIR_BITS)
+                & (acceptor + shortest <= ends[last])
+                & (ends[last] <= starts[first] + size)
             ):
                 across = 0  # the codon that spans the intron
                 for offset in range(-phase, 3 - phase):
