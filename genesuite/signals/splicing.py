@@ -36,7 +36,8 @@ class SiteProfile:
 
     def score(self, bases: Bases, sites: Ints) -> Floats:
         """The summed log odds around each site. Bases beyond either end are unknown."""
-        log_odds, bases = (np.require(x, requirements="CW") for x in (self.log_odds, bases))
+        log_odds = np.array(self.log_odds, dtype=float, order="C")
+        bases = np.require(bases, requirements=["C", "W"])
         return _scores(log_odds, self.first_offset, bases, np.array(sites, dtype=np.int64))
 
 

@@ -6,6 +6,7 @@ from genesuite.arrays import Bases, Ints
 from genesuite.genes.gene import Annotation, along
 from genesuite.genes.sequence import A, N, Sequence, T, encode, reverse_complement, word_code
 from genesuite.hmm.jit import kernel
+from genesuite.intervals import merged
 
 ALWAYS_LARGE = 70_000  # bases; the longest RNA virus has 64,000
 MAY_BE_LARGE = 15_000  # bases; shorter DNA viruses of eukaryotes are ssa-annotate's own
@@ -14,7 +15,8 @@ MAY_BE_LARGE = 15_000  # bases; shorter DNA viruses of eukaryotes are ssa-annota
 POLYMERASE_SHARE, LONG_FRAME, LONG_FRAMES_SHARE = 0.2, 2000, 0.5
 SHORTEST_PHAGE, FEWEST_PHAGE_GENES, BASES_PER_PHAGE_GENE = 3000, 5, 1200
 BINDING_SITES, SITE_NEAREST, SITE_FARTHEST = ("AGGA", "GGAG", "GAGG"), 4, 15  # bases before a start
-BOUND_SHARE = 0.25  # of a phage's genes have one, at least; chance gives about 0.1
+BOUND_SHARE = 0.25  # of a phage's genes mostly have one; chance gives about 0.1
+MUCH_OVERLAP = 0.05  # of the genome; few pieces of phages have more
 # TGA is tryptophan if a frame goes on through it for longer than chance allows: by this much, in
 # the logarithm of the probability, and not counting its two longest pieces, which may be two genes.
 TABLE_4_EVIDENCE = 11.0
@@ -85,16 +87,27 @@ def _measure(bases: Bases) -> Ints:
 
 
 def may_be_phage(found: Annotation) -> bool:
-    """Whether many genes, some after a ribosome-binding site, make it worth asking for the host."""
+    """Whether so many genes make it worth asking markov-orf for the host.
+
+    It is not if they overlap much and lack ribosome-binding sites, as in a papillomavirus.
+    """
     size = len(found.sequence)
     needed = max(FEWEST_PHAGE_GENES, size / BASES_PER_PHAGE_GENE)
     if size < SHORTEST_PHAGE or len(found.genes) < needed:
         return False
+    parts = [gene.parts[0] for gene in found.genes if not gene.events]
+    once = sum(end - start for start, end in merged(parts))
+    overlap = sum(end - start for start, end in parts) - once
+    return overlap < MUCH_OVERLAP * size or _bound_share(found) >= BOUND_SHARE
+
+
+def _bound_share(found: Annotation) -> float:
+    """Of the starts, those that follow a ribosome-binding site."""
     leaders = [
         strand.letters[max(gene.left - SITE_FARTHEST, 0) : max(gene.left - SITE_NEAREST, 0)]
         for sign, strand in ((1, found.sequence), (-1, found.sequence.reverse_complement()))
-        for gene in along(found.genes, sign, size)
+        for gene in along(found.genes, sign, len(strand))
         if not gene.partial_start
     ]
     bound = sum(any(word in leader for word in BINDING_SITES) for leader in leaders)
-    return bound >= BOUND_SHARE * len(leaders)
+    return bound / max(len(leaders), 1)

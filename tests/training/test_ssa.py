@@ -43,11 +43,12 @@ def test_the_gradient_agrees_with_finite_differences():
 def test_cutting_a_circle_open_keeps_its_loss(extra, monkeypatch):
     ring = rotated(Sequence("ring", HIV.letters[600:9500] + extra), 3000)
     reference, model = ssa.annotate(ring), shipped_model()
-    places = {name: place for place, name in enumerate(model.weights)}
 
     def passes_and_loss():
         strand = fit_ssa.strands_of(reference, model.codons, 1.0)[0]
-        weights = np.array(list(model.weights.values()))
+        names = [*strand.entry_features, *strand.state_features]
+        places = {name: place for place, name in enumerate(names)}
+        weights = np.array([model.weights.get(name, 0.0) for name in names])
         return len(strand.free.ends), strand.example().loss(weights, places)[0]
 
     passes, loss = passes_and_loss()

@@ -65,7 +65,8 @@ class Context:
 
     @cached_property
     def augs(self) -> Ints:
-        return (self.strand.codons == ATG).nonzero()[0]
+        is_aug: Bools = self.strand.codons == ATG
+        return is_aug.nonzero()[0]
 
 
 @kernel("f8(i8[::1], b1[::1])")

@@ -35,7 +35,7 @@ class Caller:
             taken,
             len(self.orfs) * len(Kind),
         )
-        self.by_kind = by_kind.reshape(-1, len(Kind))
+        self.by_kind = by_kind.astype(float, copy=False).reshape(-1, len(Kind))
         self.probability = self.by_kind.sum(axis=1)
         self.first_entry = self.entries.orf.searchsorted(np.arange(len(self.orfs) + 1)).tolist()
         # An ORF's end shares its step with the entry that reads through it.
