@@ -2,7 +2,7 @@
 
 import heapq
 import itertools
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -65,35 +65,35 @@ class Digest:
 
 def digest_of(annotations: Iterable[Annotation], drawn: Collection[str]) -> Digest:
     """`drawn` names the sequences that may get a panel."""
-    digest = Digest()
-    for annotation in annotations:
-        sequence, genes = annotation.sequence, annotation.genes
-        digest.sequences.append(
-            SequenceRow(
-                name=sequence.name,
-                length=len(sequence),
-                circular=sequence.circular,
-                code=annotation.code.table,
-                transcripts=len(genes),
-                details=annotation.details,
-                verdict=annotation.verdict,
-            )
-        )
-        if sequence.name in drawn and len(genes) <= MOST_LABELS:
-            digest.drawn[sequence.name] = annotation
-        has_doubts = False
-        for gene in genes:
+    annotations = list(annotations)
+    digest = Digest(sequences=list(map(_sequence_row, annotations)))
+    doubted: list[tuple[tuple[bool, float], int]] = []  # each such gene's urgency and sequence
+    for number, annotation in enumerate(annotations):
+        if annotation.sequence.name in drawn and len(annotation.genes) <= MOST_LABELS:
+            digest.drawn[annotation.sequence.name] = annotation
+        for gene in annotation.genes:
             (left, right), in_one_part = gene.parts[0], len(gene.parts) == 1  # the usual, and quick
             length = right - left if in_one_part else gene.length
             left, right = (left, right) if in_one_part else (gene.left, gene.right)
             probability = np.nan if gene.probability is None else gene.probability
             digest.cells += left, right, gene.strand, length, bool(gene.flags), probability
-            has_doubts = has_doubts or _needs_a_look(gene)
-        if has_doubts:
-            _add_doubts(digest, annotation)
-    if len(digest.doubts) > MOST_LISTED:
-        digest.doubts = heapq.nsmallest(MOST_LISTED, digest.doubts)
+            if (gene.flags or gene.events or probability < SURE) and _needs_a_look(gene):
+                digest.marks += (marks := marks_of(gene))
+                doubted.append(((not marks, _rank(gene)), number))
+    digest.doubtful = len(doubted)
+    if doubted:  # only the sequences of those that may be listed need their genes named
+        last = heapq.nsmallest(MOST_LISTED, doubted)[-1][0]
+        homes = {number for urgency, number in doubted if urgency <= last}
+        doubts = (doubt for number in homes for doubt in _doubts(annotations[number]))
+        digest.doubts = heapq.nsmallest(MOST_LISTED, doubts)
     return digest
+
+
+def _sequence_row(annotation: Annotation) -> SequenceRow:
+    sequence, code, transcripts = annotation.sequence, annotation.code.table, len(annotation.genes)
+    name, length, circular = sequence.name, len(sequence), sequence.circular
+    details, verdict = annotation.details, annotation.verdict
+    return SequenceRow(name, length, circular, code, transcripts, details, verdict)
 
 
 def marks_of(gene: Gene) -> tuple[str, ...]:
@@ -108,14 +108,10 @@ def _rank(gene: Gene) -> float:
     return 1.0 if gene.probability is None else gene.probability
 
 
-def _add_doubts(digest: Digest, annotation: Annotation) -> None:
+def _doubts(annotation: Annotation) -> Iterator[Doubt]:
     for name, gene in annotation.named_genes():
         if _needs_a_look(gene):
-            digest.marks += (marks := marks_of(gene))
-            digest.doubts.append(
-                Doubt(not marks, _rank(gene), name, annotation.sequence.name, gene)
-            )
-            digest.doubtful += 1
+            yield Doubt(not marks_of(gene), _rank(gene), name, annotation.sequence.name, gene)
 
 
 def joined(parts: Iterable[Digest]) -> Digest:

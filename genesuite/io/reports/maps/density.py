@@ -56,7 +56,7 @@ def of_genes(digest: Digest, index: int | None = None) -> Coverage:
             left = np.concatenate([genes.left[own] + offset[own], offset[own]])
             right = np.concatenate([within + offset[own], beyond + offset[own]])
             layers.append(Layer(own_look, strand, left, right))
-    return Coverage(np.unique(lengths.cumsum()[lengths > 0]), layers)
+    return Coverage(lengths.cumsum()[lengths > 0], layers)
 
 
 def covered(coverage: Coverage) -> Iterator[tuple[Layer, Track]]:
