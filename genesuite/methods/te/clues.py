@@ -6,15 +6,13 @@ from typing import Self
 import numpy as np
 
 from genesuite.arrays import Bases, Bools, Floats, Ints
-from genesuite.intervals import Cover
 from genesuite.methods.te import ends, structure
-from genesuite.methods.te.domains import Domains
+from genesuite.methods.te.domains import Domains, covered_shares
 from genesuite.methods.te.examples import joined
 from genesuite.methods.te.features import Shape
 from genesuite.methods.te.network import Inputs
 from genesuite.methods.te.peptides import Frames, stop_chance
 from genesuite.methods.te.taxonomy import (
-    ALL_ORDERS,
     FIRST_ORDER,
     IN_ORDER,
     KINDS,
@@ -54,11 +52,8 @@ class Clues:
         plain, gc = frames.bases, _gc(shape)
         simple = np.diff(np.flatnonzero(plain != bases).searchsorted(cuts)) / sizes
         read = ends.read_ends(sequences)
-        sure, covered = domains[domains["bits"] >= SURE_BITS], []
-        for order in range(len(ALL_ORDERS)):
-            own = sure[ORDER_OF_LEAF[sure["leaf"]] == order]
-            cover = Cover(cuts[own["query"]] + own["start"], cuts[own["query"]] + own["end"])
-            covered.append(cover(cuts[:-1], cuts[1:]) / sizes)
+        sure = domains[domains["bits"] >= SURE_BITS]
+        covered = [covered_shares(sure[members[sure["leaf"]]], cuts) for members in IN_ORDER]
         openness, strand = _open_frames(frames, gc)
         sure = sure[sure["bits"].argsort(kind="stable")]
         strand[sure["query"]] = sure["strand"]

@@ -10,6 +10,7 @@ from genesuite.intervals import Cover
 from genesuite.methods.mapping import Mapper
 from genesuite.methods.te import composition as models
 from genesuite.methods.te.calls import COMPOSITION, RELATIVE, THRESHOLD, TINY, Calls, within
+from genesuite.methods.te.domains import Domains, covered_shares
 from genesuite.methods.te.examples import Example, in_batches, joined
 from genesuite.methods.te.library_search import LibrarySearch
 from genesuite.methods.te.taxonomy import (
@@ -23,6 +24,7 @@ from genesuite.methods.te.taxonomy import (
     KINDS,
     LEAVES,
     NONCODING,
+    ORDER_OF_LEAF,
 )
 
 SURE = 0.85  # the probability of a kind from which a call teaches
@@ -31,6 +33,7 @@ MOST_TAUGHT = 3_000_000  # bases of sure calls that are learnt from; more add li
 RELATIVE_ODDS = 4.0  # for their order
 RELATIVE_LEAF_ODDS = 4.0  # and for their superfamily
 LEAF_FLOOR = 0.1  # added to each superfamily that a relative has, so that it can be raised
+CONTESTED_SHARE = 0.25  # of an alignment; if other orders have more, it names no order
 # Composition.
 FEWEST_TAUGHT = 10  # sequences from which a kind is learnt
 COMPOSITION_WEIGHT = 0.7  # of the squashed log likelihood ratios
@@ -57,6 +60,20 @@ def _shifted(calls: Calls, shift: Floats, basis: int) -> Calls:
     return after.supported(basis, gain @ np.equal.outer(CLASS_OF_KIND, CLASSES))
 
 
+def _contested(found: Domains, cuts: Ints) -> Bools:
+    """The alignments of a stretch that also aligns with a transposon of another order.
+
+    It lies nested in one of them or in both, as the fly's DINE-1 does in many a raw consensus.
+    """
+    start, end = (cuts[found["query"]] + found[side] for side in ("start", "end"))
+    orders, shared = ORDER_OF_LEAF[found["leaf"]], np.zeros(len(found))
+    for order in np.unique(orders):
+        own = orders == order
+        shared[own] = Cover(start[~own], end[~own])(start[own], end[own])
+    contested: Bools = shared > CONTESTED_SHARE * (end - start)
+    return contested
+
+
 def with_relatives(calls: Calls, sequences: list[Bases], mapper: Mapper = map) -> Calls:
     """A sequence that aligns with a sure transposon gains for its order and superfamily.
 
@@ -71,22 +88,25 @@ def with_relatives(calls: Calls, sequences: list[Bases], mapper: Mapper = map) -
     library = LibrarySearch.of([sequences[n] for n in teachers], leaves)
 
     def shares(batch: list[int]) -> Floats:
+        """[pupil, leaf], and last the share that relatives of any order cover."""
         bases, cuts = joined([sequences[n] for n in batch])
-        found, covered = library.search(bases, cuts), np.zeros((len(batch), len(LEAVES)))
+        found, covered = library.search(bases, cuts), np.zeros((len(batch), len(LEAVES) + 1))
         found = found[teachers[found["profile"]] != np.take(batch, found["query"])]
+        covered[:, -1] = covered_shares(found, cuts)
+        found = found[~_contested(found, cuts)]
         for leaf in np.unique(found["leaf"]):
-            own = found[found["leaf"] == leaf]
-            cover = Cover(cuts[own["query"]] + own["start"], cuts[own["query"]] + own["end"])
-            covered[:, leaf] = cover(cuts[:-1], cuts[1:]) / np.diff(cuts)
+            covered[:, leaf] = covered_shares(found[found["leaf"] == leaf], cuts)
         return covered
 
-    extent = np.zeros(calls.leaves.shape)
-    extent[pupils] = np.sqrt(np.concatenate(list(mapper(shares, in_batches(pupils, sequences)))))
+    roots = np.zeros((len(sequences), len(LEAVES) + 1))
+    roots[pupils] = np.sqrt(np.concatenate(list(mapper(shares, in_batches(pupils, sequences)))))
+    extent, widest = roots[:, :-1], roots[:, -1]
     shift = np.zeros((len(sequences), len(KINDS)))
     for order, members in enumerate(IN_ORDER, FIRST_ORDER):
         shift[:, order] = RELATIVE_ODDS * extent[:, members].max(axis=1)
+    # Contested alignments still say that it is a transposon.
+    shift[:, FIRST_ORDER:] += RELATIVE_ODDS * (widest - extent.max(axis=1))[:, None]
     # A gene may hold a transposon in an intron, so only wide cover counts against it.
-    widest = extent.max(axis=1)
     shift[:, CODING] = RELATIVE_ODDS * (widest - widest**4)
     extent[:, np.isin(LEAVES, list(ALL_ORDERS))] = 0
     odds = (calls.leaves + LEAF_FLOOR * (extent > 0)) * np.exp(RELATIVE_LEAF_ODDS * extent)

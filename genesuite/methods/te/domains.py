@@ -9,11 +9,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from genesuite.arrays import Bases, Ints
+from genesuite.arrays import Bases, Floats, Ints
 from genesuite.genes.sequence import N
 from genesuite.hmm.profile_seeds import Seeding
 from genesuite.hmm.profiles import Profiles, Searcher, Settings
-from genesuite.intervals import spread
+from genesuite.intervals import Cover, spread
 from genesuite.methods.te.examples import joined
 from genesuite.methods.te.peptides import AMINO_ACIDS, ANY, BACKGROUND, BORDER, STOP, Frames
 from genesuite.methods.te.taxonomy import LEAVES
@@ -55,6 +55,13 @@ def without_simple_repeats(bases: Bases, cuts: Ints) -> Bases:
     edges = SimpleRepeats(parted).covered.edges.astype(np.int64)
     parted[spread(edges[2::2], edges[3::2])[1]] = N
     return np.delete(parted, cuts[1:-1] + np.arange(len(cuts) - 2))
+
+
+def covered_shares(found: Domains, cuts: Ints) -> Floats:
+    """Of each sequence between the cuts, the share that these alignments cover."""
+    start, end = (cuts[found["query"]] + found[side] for side in ("start", "end"))
+    shares: Floats = Cover(start, end)(cuts[:-1], cuts[1:]) / np.maximum(np.diff(cuts), 1)
+    return shares
 
 
 def plain_frames(sequences: list[Bases], table: int) -> Frames:
