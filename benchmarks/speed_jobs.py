@@ -206,18 +206,23 @@ def te(inputs: Inputs) -> Rows:
 
 
 def te_large(inputs: Inputs) -> Rows:
-    library = inputs.families(f"{FLY}/denovo.fa.gz", copies=10)
-    yield row("`train`, 7,340 families", *_train(inputs, library))
-    yield row("`coding`, 7,340 families", *_with_fly_model("coding", library))
+    """About ten times the inputs of `te`."""
+    name = f"{FLY}/denovo.fa.gz"
+    yield row("`train`, 1,468 families", *_train(inputs, inputs.families(name, copies=2)))
+    library = inputs.families(name, copies=10)
+    yield row("`coding`, 7,340 families, 12 Mb", *_with_fly_model("coding", library))
+    yield row("`clean`, the same", *_with_fly_model("clean", library))
     region = inputs.sequences(f"{FLY}/region.fa.gz")[0].letters
-    pieces = inputs.contigs(region, count=100_000, length=1000)
-    for command in "clean", "classify", "segment":
-        yield row(f"`{command}`, 100,000 records of 1 kb", *_with_fly_model(command, pieces))
-    segment = _with_fly_model("segment", inputs.arms(region, count=4, copies=10))
-    yield row("`segment`, four arms of 25 Mb, with a bigWig", *segment, *outputs("bigwig"))
-    segment = _with_fly_model("segment", inputs.arms(region, count=1, copies=100))
-    hits = "--hits", inputs.repeat_hits(count=5_000_000, length=100 * len(region))
-    yield row("the same on one of 250 Mb, with 5 million hits", *segment, *outputs("bigwig"), *hits)
+    pieces = inputs.contigs(region, count=25_000, length=500)
+    yield row("`classify`, 25,000 records of 500 bases", "te-classify", "classify", pieces)
+    yield row("`segment`, the same", "te-classify", "segment", pieces)
+    families = "--families", inputs.data / FLY / "families.fa.gz"
+    hits = "--hits", inputs.repeat_hits(count=500_000, length=10 * len(region))
+    yield row(
+        "`segment --families`, one record of 25 Mb, with 500,000 hits and a bigWig",
+        *("te-classify", "segment", inputs.arms(region, count=1, copies=10), *families, *hits),
+        *outputs("bigwig"),
+    )
 
 
 def _utilities(genome: Path, genes: Path, reference: Path) -> Rows:

@@ -22,6 +22,7 @@ Loss = Callable[[Floats], tuple[float, Floats]]
 # guide, so a rough search comes first.
 TOLERANCES = 1e-3, 1e-7
 PROBE = 1e-5  # the change in one weight by which the curvature is measured
+MOST_STEPS, REMEMBERED_STEPS = 200, 30  # of L-BFGS
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,8 +106,8 @@ def minimise(
         value, gradient = total(first + axes @ point)
         return value - level, gradient @ axes
 
-    options = {"maxiter": 200, "maxcor": 30, "ftol": tolerance}
-    found = minimize(along_axes, 0 * first, jac=True, method="L-BFGS-B", options=options)
+    options = {"maxiter": MOST_STEPS, "maxcor": REMEMBERED_STEPS, "ftol": tolerance}
+    found = minimize(along_axes, np.zeros(len(first)), jac=True, method="L-BFGS-B", options=options)
     if not found.success:
         raise RuntimeError(f"the weights did not converge: {found.message}")
     return first + axes @ found.x

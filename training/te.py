@@ -13,12 +13,14 @@ from benchmarks.datasets.transposons import (
 )
 from genesuite.arrays import Floats
 from genesuite.cli import te_classify
+from genesuite.methods.te.calls import LEAST_PROBABILITY
 from genesuite.methods.te.logistic import softmax
 from training.te_segments import fit_layers
 from training.te_universal import fit_networks
 from training.te_views import Study
 
 SEARCHES = ("blastn",), ("diamond",), ("blastn", "diamond"), ("blastn", "diamond", "genes")
+HIT_PENALTY = 0.05  # on the squares of the weights of hits
 
 
 def fit_hit_weights(species: list[Species]) -> Floats:
@@ -28,7 +30,7 @@ def fit_hit_weights(species: list[Species]) -> Floats:
         balance = np.bincount(own.truth) ** -0.5
         for length in 0, 500:
             truth = own.truth[own.long_enough(length)]
-            prior = np.log(np.maximum(own.calls(length).probabilities, 1e-6))
+            prior = np.log(np.maximum(own.calls(length).probabilities, LEAST_PROBABILITY))
             parts += [
                 (prior, own.evidence(length, s).terms(), truth, balance[truth]) for s in SEARCHES
             ]
@@ -36,7 +38,7 @@ def fit_hit_weights(species: list[Species]) -> Floats:
 
     def loss(values: Floats) -> float:
         right = softmax(prior + terms @ values)[np.arange(len(truth)), truth]
-        return float(-weights @ np.log(right) + 0.05 * values @ values)
+        return float(-weights @ np.log(right) + HIT_PENALTY * values @ values)
 
     size = terms.shape[-1]
     return minimize(loss, np.ones(size), bounds=[(0, None)] * size).x.round(3)

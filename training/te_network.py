@@ -1,4 +1,4 @@
-"""Fit a Network by Adam, with weight decay and with features dropped at random."""
+"""Fit a Network by Adam, with weight decay and with noise added to the features."""
 
 from dataclasses import dataclass
 
@@ -10,6 +10,9 @@ from genesuite.methods.te.network import Inputs, Network
 
 BATCH = 256  # rows
 MOMENTUM, SECOND_MOMENTUM = 0.9, 0.99
+LEAST_SCALE = 1e-6  # of a gradient, by which Adam divides
+LEAST_DEVIATION = 0.1  # so that a nearly constant feature is not blown up
+NOISE_ROWS = 16 * BATCH  # drawn once; each batch takes a run of them
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ def fit(inputs: Inputs, right: Bools, weights: Floats, schedule: Schedule) -> Ne
 
 def _fit(inputs: Inputs, right: Bools, weights: Floats, schedule: Schedule, seed: int) -> Network:
     rng, width = np.random.default_rng(seed), 1 + inputs.common.shape[1]
-    deviation = np.maximum(inputs.common.std(axis=0), 0.1)
+    deviation = np.maximum(inputs.common.std(axis=0), LEAST_DEVIATION)
     network = Network(
         mean=inputs.common.mean(axis=0),
         scale=1 / deviation,
@@ -41,7 +44,7 @@ def _fit(inputs: Inputs, right: Bools, weights: Floats, schedule: Schedule, seed
     )
     fitted = network.hidden, network.output, network.shared
     moments = [(np.zeros_like(values), np.zeros_like(values)) for values in fitted]
-    noise = rng.standard_normal((16 * BATCH, width - 1), "f4") * (schedule.noise * deviation)
+    noise = rng.standard_normal((NOISE_ROWS, width - 1), "f4") * (schedule.noise * deviation)
     draws = rng.choice(len(right), (schedule.steps, BATCH), p=weights / weights.sum())
     for step, rows in enumerate(draws, 1):
         batch, first = inputs.take(rows), rng.integers(len(noise) - BATCH)
@@ -56,5 +59,5 @@ def _fit(inputs: Inputs, right: Bools, weights: Floats, schedule: Schedule, seed
         for values, gradient, (mean, square) in zip(fitted, gradients, moments, strict=True):
             mean += (1 - MOMENTUM) * (gradient - mean)
             square += (1 - SECOND_MOMENTUM) * (gradient**2 - square)
-            values -= rate * mean / (np.sqrt(square) + 1e-6)
+            values -= rate * mean / (np.sqrt(square) + LEAST_SCALE)
     return network

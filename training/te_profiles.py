@@ -14,6 +14,7 @@ from Bio.Align import substitution_matrices
 
 from benchmarks.datasets.transposons_wide import Record, read_records
 from genesuite.arrays import Bases, Floats
+from genesuite.genes.sequence import C, G
 from genesuite.hmm.profile_kernels import PER_BIT
 from genesuite.intervals import window_sums
 from genesuite.methods.te.examples import joined
@@ -47,7 +48,7 @@ def proteins(data: Path) -> list[Protein]:
     found = []
     for family in read_records(data):
         if family.kind == "te" and family.may_be_fitted:
-            gc = np.isin(family.bases, (1, 2)).mean()
+            gc = np.isin(family.bases, (C, G)).mean()
             shortest = max(size for share, size in SHORTEST_FRAME.items() if gc >= share)
             frames = Frames.of(*joined([family.bases]), 1)
             parts = sorted(
@@ -203,7 +204,8 @@ def _profile(centre: Protein, found: list[Hit], every: list[Protein]) -> tuple[n
     opened = (worth * (weights @ gaps) / (weights @ present) + GAP_CHANCE * GAP_PSEUDOCOUNTS) / (
         worth + GAP_PSEUDOCOUNTS
     )
-    costs = np.round(-PER_BIT * np.log2(opened / 2)).astype(np.uint8)
+    # Where more rows have a gap than a residue, it is free.
+    costs = np.round(-PER_BIT * np.log2(opened / 2)).clip(0).astype(np.uint8)
     # No column may show the residue of one family or two.
     supported = present.sum(axis=0) >= FEWEST_FAMILIES
     scores[~supported] = BLANK

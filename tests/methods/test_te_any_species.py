@@ -1,18 +1,20 @@
 """The shipped classifier on real copies and genes, and what an input's sequences teach it."""
 
 import itertools
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from genesuite.genes.genetic_code import genetic_code
-from genesuite.genes.sequence import Sequence, encode, other_strand, reverse_complement
+from genesuite.genes.sequence import N, Sequence, encode, other_strand, reverse_complement
 from genesuite.io.annotations import read_annotations
 from genesuite.io.sequences import read_sequences
 from genesuite.methods import te
-from genesuite.methods.te import context, domains, structure
+from genesuite.methods.te import context, domains, ends, structure
 from genesuite.methods.te.classifying import judge
+from genesuite.methods.te.composition import known_orfs
 from genesuite.methods.te.copy_number import word_shares
 from genesuite.methods.te.examples import joined, letters_of
 from genesuite.methods.te.host_exons import host_exons
@@ -92,7 +94,7 @@ def test_rhythm_is_the_count_of_recurring_bases(apart):
 def test_real_copies_get_their_superfamily_on_either_strand():
     calls, other = (te.classify(None, x) for x in (COPIES, list(map(other_strand, COPIES))))
     assert calls.classifications(0.8) == ["LTR/Copia", "LINE/I", "DNA/TcMar"]
-    assert [basis.split(",")[0] for basis in calls.bases()] == ["profile"] * 3
+    assert [basis.split(",")[0] for basis in calls.grounds()] == ["profile"] * 3
     assert (list(calls.strand), list(other.strand)) == ([1, -1, -1], [-1, 1, 1])
     assert other.probabilities == pytest.approx(calls.probabilities, abs=1e-3)
 
@@ -136,7 +138,48 @@ def test_a_piece_without_protein_is_named_after_its_relative():
     assert names([piece]) != ["LTR/Copia"]
     calls = te.classify(None, [piece, COPIA])
     assert calls.classifications(0.8)[0] == "LTR/Copia"
-    assert "relative" in calls.bases()[0]
+    assert "relative" in calls.grounds()[0]
+
+
+def test_a_piece_that_is_nested_in_two_orders_takes_the_name_of_neither():
+    piece = random_bases(3, 300)
+    copia, doc = (np.concatenate([x[:600], piece, x[600:]]) for x in (COPIA, DOC))
+    assert names([piece, copia])[0] == "LTR/Copia"
+    alone, calls = te.classify(None, [piece]), te.classify(None, [piece, copia, doc])
+    assert calls.classifications(0.8)[0] == "TE"
+    classes = [own.probabilities[0, 1] / own.probabilities[0, 2] for own in (alone, calls)]
+    assert classes[0] == pytest.approx(classes[1])
+
+
+def test_unknown_bases_do_not_keep_an_element_from_the_search():
+    padded = np.append(DOC, np.full(50_000, N, dtype=np.uint8))
+    assert te.classify(None, [padded]).grounds()[0].startswith("profile")
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_hairpin_scores_its_best_stem(seed):
+    letters, found = random_sequence(seed, ends.REACH).letters, np.zeros(1)
+    ends.score_hairpins(encode(letters)[None].copy(), found)
+    pairs = {"AT": 0.7, "TA": 0.7, "CG": 1.5, "GC": 1.5}
+    stems = (
+        sum(pairs.get(letters[at - 1 - k] + letters[at + loop + k], -2) for k in range(arm))
+        for at, loop, arm in itertools.product(range(10, 50), range(2, 6), range(11))
+    )
+    assert found[0] == pytest.approx(max(stems))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_open_frames_end_at_stops_and_unknown_bases(seed):
+    letters = random_sequence(seed, 300 + seed, letters="ACGT" * 20 + "N").letters
+    expected = set()
+    for frame in range(3):
+        codons = [letters[at : at + 3] for at in range(frame, len(letters) - 2, 3)]
+        marks = "".join("*" if x in ("TAA", "TAG", "TGA") or "N" in x else "o" for x in codons)
+        spans = (run.span() for run in re.finditer(r"o{9,}[o*]", marks))
+        expected |= {(frame + 3 * first, frame + 3 * last) for first, last in spans}
+    found = known_orfs(encode(letters), STANDARD, 30)
+    assert set(found) == expected
+    assert all(b - a >= d - c for (a, b), (c, d) in itertools.pairwise(found))
 
 
 def test_the_sure_calls_of_an_input_teach_its_composition():

@@ -1,6 +1,5 @@
 """Both methods on a simulated species, with elements that no model was trained on."""
 
-import importlib
 import itertools
 import json
 from dataclasses import replace
@@ -14,7 +13,7 @@ from genesuite.io.annotations import read_annotations
 from genesuite.io.formats.model import read_model
 from genesuite.io.sequences import read_sequences
 from genesuite.methods import te
-from genesuite.methods.te import dinucleotides, folds, paper, paper_composite, words
+from genesuite.methods.te import dinucleotides, folds, paper, paper_composite, windows, words
 from genesuite.methods.te.homology import MATCH, HitEvidence, bridges, on_places
 from genesuite.methods.te.training import FoldModels
 from tests import te_simulation as simulation
@@ -251,7 +250,7 @@ def test_segments_tile_the_genome_and_find_its_copies(model):
 
 def test_windows_join_without_a_seam(model, monkeypatch):
     whole = te.segment(model, GENOME, families=FAMILIES)[0]
-    monkeypatch.setattr(importlib.import_module("genesuite.methods.te.segment"), "WINDOW", 25_000)
+    monkeypatch.setattr(windows, "WINDOW", 25_000)
     found = te.segment(model, GENOME, families=FAMILIES)[0]
     classes = [
         np.char.replace(painted(x).astype(str), "intergenic", "gene") for x in (found, whole)

@@ -129,7 +129,7 @@ def last_columns(calls: Calls, least: float) -> dict[str, list[Any]]:
     """What follows the other columns of a table of calls."""
     return {
         "p_noncoding": calls.noncoding.tolist(),
-        "basis": calls.bases(),
+        "basis": calls.grounds(),
         "classification": calls.classifications(least),
     }
 

@@ -27,8 +27,8 @@ CLEAR_STRAND = 3.0  # log odds by which one strand must lead to be named
 # Why a sequence cannot be judged, whatever its probabilities.
 DOUBTS = ("", "too_short", "too_long", "tandem_repeat", "unlike_any_class")
 NONE, TOO_SHORT, TOO_LONG, TANDEM, UNLIKE = range(len(DOUBTS))
-# What a call may rest on.
-BASES = (
+# What a call may rest on. Tables name each a basis.
+GROUNDS = (
     "profile",
     "terminal_repeat",
     "ends",
@@ -38,7 +38,8 @@ BASES = (
     "copies",
     "composition",
 )
-PROFILE, TERMINAL_REPEAT, ENDS, OPEN_FRAME, RELATIVE, HIT, COPIES, COMPOSITION = range(len(BASES))
+PROFILE, TERMINAL_REPEAT, ENDS, OPEN_FRAME, RELATIVE, HIT, COPIES, COMPOSITION = range(len(GROUNDS))
+LEAST_PROBABILITY = 1e-6  # that one kind of evidence leaves, so that another can outweigh it
 TINY = 1e-300  # keeps a sum of probabilities from being zero
 
 
@@ -69,7 +70,7 @@ class Calls:
         count = len(probabilities)
         own = log_odds[np.arange(count), :, probabilities.argmax(axis=1)]
         lead = own[:, 0] - own[:, 1]
-        support = np.zeros((count, len(BASES), len(LABELS)), dtype=bool)
+        support = np.zeros((count, len(GROUNDS), len(LABELS)), dtype=bool)
         support[:, COMPOSITION] = True
         return cls(
             probabilities=probabilities,
@@ -174,10 +175,10 @@ class Calls:
                 names.append("noncoding" if self.noncoding[n] >= threshold else "Unknown")
         return names
 
-    def bases(self) -> list[str]:
+    def grounds(self) -> list[str]:
         """What speaks for each sequence's likeliest class."""
         own = self.support[np.arange(len(self.best)), :, self.best].tolist()
-        return [",".join(x for x, on in zip(BASES, row, strict=True) if on) for row in own]
+        return [",".join(x for x, on in zip(GROUNDS, row, strict=True) if on) for row in own]
 
 
 def given_class(orders: Floats) -> Floats:

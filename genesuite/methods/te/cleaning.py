@@ -11,9 +11,7 @@ from genesuite.methods.te.taxonomy import ALL_ORDERS, CLASS2, GENE, LABELS
 
 KEPT, HOST, UNCERTAIN = "kept", "host_gene", "uncertain"
 DOUBTFUL = 0.5  # the probability of gene from which an Unknown family is set aside
-HOST_CUTOFF = (
-    0.98  # that of host DNA from which a gene is set aside as one, unless a model is used alone
-)
+HOST_CUTOFF = 0.98  # that of host DNA from which it is set aside as a host gene
 LABELLED_CUTOFF = 0.99  # or if its library calls it a transposon
 CAUTION = 4  # times the doubt counts where composition has spoken, which is too sure of genes
 LONGEST_HOST = 5000  # bases; a longer one is as often an element whose proteins no profile knows
@@ -48,9 +46,8 @@ def sort_library(
     labels, orders = calls.labels(threshold), calls.order_names(threshold)
     notes, names, verdicts = calls.notes(threshold), calls.classifications(threshold), []
     cutoffs = _host_cutoffs(given, lengths) if cutoff is None else [cutoff] * len(given)
-    host = 1 - calls.transposon
-    if cutoff is None:
-        host = 1 - calls.transposon * np.where(calls.support[:, COMPOSITION, GENE], CAUTION, 1)
+    is_too_sure = calls.support[:, COMPOSITION, GENE] & (cutoff is None)
+    host = 1 - calls.transposon * np.where(is_too_sure, CAUTION, 1)
     for n, (claim, label) in enumerate(zip(given, labels, strict=True)):
         curated = claim in LABELS
         gene = float(calls.probabilities[n, GENE] * (1 - calls.noncoding[n]))

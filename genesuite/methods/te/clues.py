@@ -27,6 +27,7 @@ USUAL_LENGTH = 500  # bases; a longer sequence reaches higher scores by chance
 CHANCE_BITS = 20.0  # that such a sequence often reaches
 SURE_BITS = 30.0  # and that it hardly ever does
 BIT_RAMPS = 4, 12, 40, 200  # bits above chance, at which each feature of a score levels off
+RHYTHM_GAIN = 10  # times the rhythm for each base, which so levels off at that of clear coding
 OPEN_FRAME = 40  # residues of the shortest that is looked at
 CLEAR_STRAND = 4.0  # log odds by which the open frames of one strand must lead
 
@@ -114,6 +115,7 @@ def _best_bits(domains: Domains, sizes: Ints) -> Floats:
     domains = domains[np.lexsort([domains[key] for key in ("first", "strand", "profile", "query")])]
     keys = np.column_stack([domains[key] for key in ("query", "profile", "strand")])
     group = np.diff(keys, axis=0, prepend=-2).any(axis=1).cumsum() - 1
+    # The groups' columns lie far apart, so that one running maximum serves them all.
     first, last = (domains[key] + (group << 32) for key in ("first", "last"))
     reached = np.append(0, np.maximum.accumulate(last))[:-1]
     new = np.maximum(last - np.maximum(first, reached), 0) / (last - first)
@@ -160,4 +162,5 @@ def _open_frames(frames: Frames, gc: Floats) -> tuple[Floats, Ints]:
 def _rhythm(bases: Bases, cuts: Ints) -> Floats:
     excess = structure.rhythm(bases, cuts, apart=True)
     sizes = np.maximum(np.diff(cuts), 1)
-    return np.column_stack([np.arcsinh(excess / np.sqrt(sizes)), np.tanh(10 * excess / sizes)])
+    sureness, strength = excess / np.sqrt(sizes), RHYTHM_GAIN * excess / sizes
+    return np.column_stack([np.arcsinh(sureness), np.tanh(strength)])

@@ -130,9 +130,8 @@ def _genes(
     for start, end in zip(*runs(states < 3), strict=True):
         parts = _whole_codons(states, int(start), int(end))
         # Simple repeats have no stop codons either.
-        varied = len(np.unique(words(bases[start:end], VARIETY_WORD))) > LEAST_VARIETY * (
-            end - start
-        )
+        n_words = len(np.unique(words(bases[start:end], VARIETY_WORD)))
+        varied = n_words > LEAST_VARIETY * (end - start)
         if sum(b - a for a, b in parts) < SHORTEST or not varied:
             continue
         first, last = parts[-1]

@@ -76,7 +76,8 @@ class Steps:
     def of(cls, bank: Bank, evidence: Evidence) -> Self:
         bases, found, echoes = evidence.bases, evidence.domains, evidence.echoes
         edges, bits, bridged = _hit_tracks(len(bases), evidence.matches)
-        scores = bank.only(np.append(_MODELS, models.HOST_PLAIN)).log_odds(bases, edges, False)
+        bank = bank.only(np.append(_MODELS, models.HOST_PLAIN))
+        scores = bank.log_odds(bases, edges, apart=False)
         by_state = scores[..., :-1].transpose(0, 2, 1).reshape(len(scores), -1)
         log_odds = np.column_stack([by_state, scores[..., -1].mean(axis=1)])
         starts, ends, sizes = edges[:-1], edges[1:], np.diff(edges)

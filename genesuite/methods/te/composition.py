@@ -6,9 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from genesuite.arrays import Bases, Floats, Ints
+from genesuite.arrays import Bases, Codes, Floats, Ints
 from genesuite.genes.genetic_code import GeneticCode
 from genesuite.genes.sequence import A, G, N, T, other_strand
+from genesuite.hmm.jit import kernel
 from genesuite.intervals import Part, columns
 from genesuite.methods.te import scan
 from genesuite.methods.te.examples import SHORTEST, Example, joined
@@ -177,14 +178,24 @@ def known_orfs(bases: Bases, code: GeneticCode, shortest: int) -> list[Part]:
 
     Each holds its last codon. Of equally long ones, that in the lowest frame comes first.
     """
-    ends_frame = np.append(stop_words(code.table), True).take(words(bases, 3)[2:])
-    parts: list[Part] = []
-    for frame in range(3):
-        own = ends_frame[frame::3]
-        edges = frame + 3 * np.concatenate([[0], np.flatnonzero(own) + 1, [len(own)]])
-        long = np.flatnonzero(edges[1:] - edges[:-1] >= shortest)
-        parts += zip(edges[long].tolist(), edges[long + 1].tolist(), strict=True)
+    ends_frame = np.append(stop_words(code.table), True).astype(np.uint8)
+    found = np.empty((3 * len(bases) // shortest + 1, 2), dtype=np.int64)
+    count = list_frames(words(bases, 3), ends_frame, shortest, found)
+    parts = [(start, end) for start, end in found[:count].tolist()]
     return sorted(parts, key=lambda part: part[0] - part[1])
+
+
+@kernel("i8(u4[::1], u1[::1], i8, i8[:, ::1])")
+def list_frames(codons: Codes, ends_frame: Bases, shortest: int, out: Ints) -> int:
+    """Fill out with the starts and ends of open frames, given the codon that ends at each base."""
+    count = 0
+    for frame in range(3):
+        start = frame
+        for end in range(frame + 3, len(codons) + 1, 3):
+            if ends_frame[codons[end - 1]] or end + 3 > len(codons):
+                out[count, 0], out[count, 1] = start, end
+                count, start = count + (end - start >= shortest), end
+    return count
 
 
 def as_gene(name: str, bases: Bases, code: GeneticCode) -> Example:

@@ -5,6 +5,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from genesuite.arrays import Bases, Floats
 from genesuite.genes.sequence import A, C, G, N, T, encode, other_strand
+from genesuite.hmm.jit import kernel
+from genesuite.methods.te.features import Ramp
 
 REACH = 130  # bases that are read at each end
 TERMINUS = 12  # of them, whose letters are features
@@ -12,8 +14,20 @@ SLACK = 10  # bases by which an inverted repeat may begin late, at either end
 # The inner promoter of a tRNA, which most SINEs keep: two boxes, so many bases from start to start.
 A_BOX, B_BOX, BOX_DISTANCES = "TRGCYYAGTGG", "GGTTCRANTCC", range(36, 62)
 BOX_MATCH = 0.88  # the chance that a base of a box is as written
-HAIRPIN_ARM, HAIRPIN_REACH = 10, 50  # bases; a Helitron has a hairpin just before its end
 TAIL = 30  # bases in which a retroposon may end with a short tandem repeat
+TAIL_UNITS = range(1, 7)  # bases
+# Where an inverted repeat begins is scored in matching bases.
+OPENING_BONUS = 2  # if its first two match
+LATE_COST, LATE_BASE_COST = 4, 0.1  # if it begins late at all, and for each base
+OUTERMOST = 4  # bases at each end whose letters are features even if the ends differ
+# A Helitron has a hairpin just before its end.
+HAIRPIN_ARM, HAIRPIN_REACH = 10, 50  # bases
+SHORTEST_LOOP, LONGEST_LOOP = 2, 5
+_PAIRS = np.full((N + 1, N + 1), -2.0)  # the score of two bases that face each other in its stem
+_PAIRS[[A, T, C, G], [T, A, G, C]] = 0.7, 0.7, 1.5, 1.5
+# The shipped networks were fitted to these: the score from which each sign counts, and its most.
+PROMOTER_RAMP, B_BOX_RAMP = Ramp(start=8, most=12), Ramp(start=5, most=10)
+PERIODIC_RAMP, HAIRPIN_RAMP = Ramp(start=0.5, most=1), Ramp(start=6, most=8)
 PROMOTER, HELITRON_END = 0, -1  # among the `signals`
 _MEANINGS = {"R": "AG", "Y": "CT", "N": "ACGT"}
 
@@ -31,14 +45,14 @@ def termini(ends: Bases) -> Floats:
     windows = sliding_window_view(ends[:, :, : SLACK + TERMINUS], TERMINUS, axis=2)
     same = (windows[:, 0, :, None] == windows[:, 1, None]) & (windows[:, 0, :, None] < N)
     late = np.add.outer(range(SLACK + 1), range(SLACK + 1))
-    # An offset must earn its place by matches, and a repeat begins with two.
-    scores = same.sum(axis=-1) + 2 * same[..., :2].all(axis=-1) - 4 * (late > 0) - 0.1 * late
+    scores = same.sum(axis=-1) + OPENING_BONUS * same[..., :2].all(axis=-1)
+    scores = scores - LATE_COST * (late > 0) - LATE_BASE_COST * late
     best = scores.reshape(len(ends), -1).argmax(axis=1)
     rows, (left, right) = np.arange(len(ends)), np.divmod(best, SLACK + 1)
     shared = np.where(same[rows, left, right], windows[rows, 0, left], N)
     repeat = same[rows, left, right].mean(axis=1)
     letters = np.eye(N + 1)[shared][..., :N].reshape(len(ends), -1)
-    outermost = np.eye(N + 1)[ends[:, :, :4]][..., :N].sum(axis=1).reshape(len(ends), -1)
+    outermost = np.eye(N + 1)[ends[:, :, :OUTERMOST]][..., :N].sum(axis=1).reshape(len(ends), -1)
     return np.column_stack([letters * repeat[:, None], outermost / 2, repeat, best == 0])
 
 
@@ -49,27 +63,23 @@ def signals(ends: Bases) -> Floats:
         [(boxes[0][..., :-gap] + boxes[1][..., gap:]).max(axis=-1) for gap in BOX_DISTANCES], axis=0
     )
     tails = ends[:, ::-1]  # the end that goes with each head, on the other strand
-    periodic = np.max(
-        [
-            (tails[..., :TAIL] == tails[..., unit : TAIL + unit]).mean(axis=-1)
-            for unit in range(1, 7)
-        ],
-        axis=0,
-    ) * (tails[..., TAIL] < N)
+    recurs = (tails[..., :TAIL] == tails[..., unit : TAIL + unit] for unit in TAIL_UNITS)
+    periodic = np.max([same.mean(axis=-1) for same in recurs], axis=0) * (tails[..., TAIL] < N)
     begins_tc = (ends[..., :2] == (T, C)).all(axis=-1) | (ends[..., :3] == (A, T, C)).all(axis=-1)
     ends_ctrr = np.zeros(begins_tc.shape, dtype=bool)
     for skipped in 0, 1:  # the T of the target site may be included
         last = tails[..., skipped : skipped + 4]
         ends_ctrr |= np.isin(last[..., :2], (C, T)).all(axis=-1) & (last[..., 2:] == (A, G)).all(-1)
-    hairpin = _hairpins(tails)
+    stems = np.zeros(ends.shape[:2])
+    score_hairpins(np.ascontiguousarray(tails).reshape(-1, REACH), stems.ravel())
     by_strand = [
-        np.clip(promoter - 8, 0, 12),
-        np.clip(boxes[1].max(axis=-1) - 5, 0, 10),
-        np.clip(periodic - 0.5, 0, 1),
+        PROMOTER_RAMP(promoter),
+        B_BOX_RAMP(boxes[1].max(axis=-1)),
+        PERIODIC_RAMP(periodic),
         (tails[..., :TAIL] == T).mean(axis=-1),
         begins_tc & ends_ctrr,
-        np.clip(hairpin - 6, 0, 8),
-        np.clip(hairpin - 6, 0, 8) * ends_ctrr,
+        HAIRPIN_RAMP(stems),
+        HAIRPIN_RAMP(stems) * ends_ctrr,
     ]
     return np.column_stack([values.max(axis=1) for values in by_strand])
 
@@ -85,17 +95,14 @@ def _box_scores(ends: Bases, box: str) -> Floats:
     return scores.astype(float)
 
 
-def _hairpins(ends: Bases) -> Floats:
-    """The best stem near each end: a G-C pair counts 1.5, an A-T pair 0.7 and a mismatch -2."""
-    pairs = np.full((N + 1, N + 1), -2.0, dtype=np.float32)
-    pairs[[A, T, C, G], [T, A, G, C]] = 0.7, 0.7, 1.5, 1.5
-    best, places = np.zeros(ends.shape[:2]), np.arange(HAIRPIN_ARM, HAIRPIN_REACH)
-    for loop in range(2, 6):
-        left, right = (
-            places[:, None] + x
-            for x in (-1 - np.arange(HAIRPIN_ARM), loop + np.arange(HAIRPIN_ARM))
-        )
-        best = np.maximum(
-            best, pairs[ends[..., left], ends[..., right]].cumsum(-1).max(axis=(2, 3))
-        )
-    return best
+@kernel("void(u1[:, ::1], f8[::1])")
+def score_hairpins(ends: Bases, best: Floats) -> None:
+    """Raise `best` to the score of the best stem near each end, read outwards from its loop."""
+    for n in range(len(ends)):
+        for loop_start in range(HAIRPIN_ARM, HAIRPIN_REACH):
+            for loop_end in range(loop_start + SHORTEST_LOOP, loop_start + LONGEST_LOOP + 1):
+                score = top = 0.0
+                for k in range(HAIRPIN_ARM):
+                    score += _PAIRS[ends[n, loop_start - 1 - k], ends[n, loop_end + k]]
+                    top = max(top, score)
+                best[n] = max(best[n], top)

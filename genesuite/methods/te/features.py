@@ -1,7 +1,7 @@
 """What the default's layer sees of a sequence: likelihood ratios, structure and k-mers."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -11,6 +11,17 @@ from genesuite.methods.te import structure
 from genesuite.methods.te.examples import joined
 from genesuite.methods.te.scan import Bank
 from genesuite.methods.te.words import mirror, shortened
+
+
+class Ramp(NamedTuple):
+    """Turns a score into a feature: how far it is above `start`, up to `most`."""
+
+    start: float
+    most: float
+
+    def __call__(self, scores: Floats) -> Floats:
+        return np.clip(scores - self.start, 0, self.most)
+
 
 N_KMERS = 2 + 10 + 32 + 136  # words of 1 to 4 bases, each with its reverse complement
 N_GENERAL = 38  # the features before the k-mers, whose meaning is the same in every species
@@ -30,8 +41,8 @@ ORF_PADDING = 30  # bases added before the logarithm
 ORF_KNEE = 1100  # bases
 CHANCE_SPACING = 500  # bases for each far word that recurs by chance
 CHANCE_WORDS = 3  # that do so whatever the length
-TIR_RAMPS = (5, 5), (6, 12), (10, 30)  # the score at which each begins to count, and its most
-TAIL_RAMP = 5, 8
+TIR_RAMPS = Ramp(start=5, most=5), Ramp(start=6, most=12), Ramp(start=10, most=30)
+TAIL_RAMP = Ramp(start=5, most=8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,9 +84,9 @@ class Shape:
                 np.sqrt(signs[structure.REPEATED] / size),
                 np.sqrt(signs[structure.INVERTED] / size),
                 np.log1p(np.maximum(far, 0)),
-                *(np.clip(signs[structure.TIR] - low, 0, most) for low, most in TIR_RAMPS),
+                *(ramp(signs[structure.TIR]) for ramp in TIR_RAMPS),
                 signs[structure.TG_CA],
-                np.clip(signs[structure.TAIL] - TAIL_RAMP[0], 0, TAIL_RAMP[1]),
+                TAIL_RAMP(signs[structure.TAIL]),
             ]
         )
 
@@ -87,7 +98,7 @@ class Measures(Shape):
     @classmethod
     def of(cls, sequences: list[Bases], bank: Bank, stops: Bools) -> Self:
         bases, cuts = joined(sequences)
-        return cls(*structure.measure(bases, cuts, stops), bank.log_odds(bases, cuts, True))
+        return cls(*structure.measure(bases, cuts, stops), bank.log_odds(bases, cuts, apart=True))
 
     @classmethod
     def together(cls, parts: list[Self]) -> Self:

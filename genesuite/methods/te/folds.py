@@ -8,6 +8,7 @@ import numpy as np
 from genesuite.arrays import Bases, Codes, Ints
 from genesuite.genes.sequence import other_strand
 from genesuite.methods.te.examples import Example, labels_of
+from genesuite.methods.te.structure import SCRAMBLE
 from genesuite.methods.te.taxonomy import GENE, LABELS
 from genesuite.methods.te.words import words
 
@@ -17,7 +18,6 @@ SHARED = 8  # sampled words that relatives have in common
 # Nested insertions can chain most of a library together, which would leave nothing to train on.
 GROUP_SHARE = 1 / 8  # of the families may be in one group
 SMALL_GROUP = 4  # families, which may always be
-_SCRAMBLE = np.uint32(2654435761)  # Knuth's multiplicative hash
 _PART = re.compile(r"[-_](LTR|I|INT)$", re.IGNORECASE)  # of one element that a library splits
 
 
@@ -49,7 +49,7 @@ def _sample(bases: Bases) -> Codes:
     either = np.minimum(
         words(bases, WORD)[WORD - 1 :], words(other_strand(bases), WORD)[: WORD - 2 : -1]
     )
-    kept = either[(either < 4**WORD) & (either * _SCRAMBLE < 2**32 // SAMPLING)]
+    kept = either[(either < 4**WORD) & (either * np.uint32(SCRAMBLE) < 2**32 // SAMPLING)]
     return np.unique(kept)
 
 

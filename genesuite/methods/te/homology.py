@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genesuite.arrays import Floats, Ints
-from genesuite.intervals import Part
-from genesuite.methods.te.calls import HIT, NONE, UNLIKE, Calls
+from genesuite.intervals import Cover, Part
+from genesuite.methods.te.calls import HIT, LEAST_PROBABILITY, NONE, UNLIKE, Calls
 from genesuite.methods.te.taxonomy import CLASSES, GENE, LABELS
 from genesuite.parameters import packaged
 
@@ -22,7 +22,6 @@ SHORTEST_SHARE = 30  # bases of a genome's hit that must lie in a candidate
 COPY_IDENTITY = 80  # percent
 COPY_SHARE = 0.8  # of the sequence
 COPY_ODDS = 4.0  # log odds for the class of a copy
-LEAST_PROBABILITY = 1e-6  # so that hits can still outweigh it
 KNOWN_SHARE = 0.3  # a sequence with this much matched is not unlike every class
 
 # Where an input is like a subject of known class. Searches give millions, so they are one array.
@@ -105,12 +104,10 @@ class HitEvidence:
         own, kept = self.matches, self.matches["identity"] >= identity
         shape = len(self.sizes), 2, len(LABELS)
         cell = np.ravel_multi_index((own["query"], own["translated"], own["label"]), shape)[kept]
-        # With the cells laid end to end, one running maximum serves them all.
-        start, end = (cell * max(self.sizes, default=0) + own[x][kept] for x in ("start", "end"))
-        order = start.argsort()
-        start, reached = start[order], np.maximum.accumulate(end[order])
-        new = reached - np.maximum(start, np.append(0, reached)[:-1])
-        covered = np.bincount(cell[order], new, math.prod(shape)).reshape(shape)
+        longest = max(self.sizes, default=0)  # the cells are laid end to end, each so long
+        cover = Cover(*(cell * longest + own[x][kept] for x in ("start", "end")))
+        firsts = np.arange(math.prod(shape)).reshape(shape) * longest
+        covered = cover(firsts, firsts + longest)
         shares: Floats = covered / np.maximum(self.sizes, 1)[:, None, None]
         return shares
 
@@ -135,12 +132,13 @@ class HitEvidence:
             weights = np.array(packaged("genesuite.methods.te", "hits.json")["weights"])
         is_copy = self.coverage(COPY_IDENTITY).max(axis=1) >= COPY_SHARE
         shift = self.terms() @ weights + COPY_ODDS * is_copy
-        known = self.coverage().max(axis=1) >= KNOWN_SHARE
+        covered = self.coverage().max(axis=1)
+        known = covered >= KNOWN_SHARE
         odds = np.maximum(calls.probabilities, LEAST_PROBABILITY) * np.exp(shift)
         # Hits of any class speak against the host's non-coding DNA.
         rest = (1 - calls.noncoding) * odds.sum(axis=1)
         return replace(
-            calls.supported(HIT, self.coverage().max(axis=1) > 0),
+            calls.supported(HIT, covered > 0),
             probabilities=odds / odds.sum(axis=1, keepdims=True),
             noncoding=calls.noncoding / (calls.noncoding + rest),
             doubts=np.where(known.any(axis=1) & (calls.doubts == UNLIKE), NONE, calls.doubts),

@@ -3,12 +3,15 @@
 import numpy as np
 
 from genesuite.arrays import Floats, Ints
+from genesuite.methods.te.calls import TINY
 
 INTERCEPT_SPREAD = 10.0  # the prior standard deviation of an intercept: hardly a constraint
 LEAST_DEVIATION = 1e-3  # so that a constant feature is not blown up
 MOST_STEPS = 50
 TOLERANCE = 1e-4  # the gain in log likelihood that a further step must promise
 BEYOND_DOUBT = 1e-4  # a row's weighted chance of another label, below which it does not steer
+LEAST_BEND = 1e-9  # of a row; less would give subnormal numbers in single precision, which are slow
+LEAST_RATE = 1e-6  # the share of a step at which halving it is given up
 
 
 def softmax(scores: Floats) -> Floats:
@@ -44,7 +47,7 @@ def fit(
 
     def loss(values: Floats) -> float:
         right = softmax(rows @ values @ basis.T)[np.arange(len(rows)), labels]
-        return float((values**2).sum() / 2 - weights @ np.log(right + 1e-300))
+        return float((values**2).sum() / 2 - weights @ np.log(right + TINY))
 
     values, single = np.zeros((size, free)), rows.astype(np.float32)
     if start is not None:
@@ -62,14 +65,14 @@ def fit(
             for b in range(a + 1):
                 bend = chances @ (basis[:, a] * basis[:, b]) - means[:, a] * means[:, b]
                 bend *= weights[unsure]
-                bend = np.where(abs(bend) > 1e-9, bend, 0).astype(np.float32)
+                bend = np.where(abs(bend) > LEAST_BEND, bend, 0).astype(np.float32)
                 curvature[a, :, b] = curvature[b, :, a] = rough.T @ (rough * bend[:, None])
         matrix = curvature.reshape(free * size, -1) + np.eye(free * size)
         step = np.linalg.solve(matrix, gradient.T.ravel()).reshape(free, size).T
         if (step * gradient).sum() < TOLERANCE:
             break
         before, rate = level, 1.0
-        while (level := loss(values - rate * step)) > before and rate > 1e-6:
+        while (level := loss(values - rate * step)) > before and rate > LEAST_RATE:
             rate /= 2
         values = values - rate * step
     full = values @ basis.T

@@ -11,6 +11,7 @@ import numpy as np
 
 from genesuite.arrays import Bools, Floats
 from genesuite.intervals import runs, spread, window_sums
+from genesuite.methods.te.calls import LEAST_PROBABILITY
 from genesuite.methods.te.composite import Steps
 from genesuite.methods.te.evidence import ECHOES
 from genesuite.methods.te.logistic import scores_of, softmax
@@ -31,7 +32,6 @@ LONG_LEAD = -0.8  # and the log odds for the host's genes are above this,
 SHORT_LEAD = 3.5  # or else they are above this.
 BARRED = 0.25  # the highest probability there, and in a stretch that holds no evidence
 NEAR_CLASS = 3.0  # log odds for the class of a domain or hit within that reach, against the other
-LEAST_PROBABILITY = 1e-6
 IS_TRANSPOSON = np.isin(range(len(SEGMENT_LABELS)), TRANSPOSON_CLASSES)
 
 

@@ -7,6 +7,9 @@ import numpy as np
 
 from genesuite.arrays import Bools, Floats
 
+FARTHEST = 5.0  # standard deviations; a feature beyond all training is not extrapolated
+IMPOSSIBLE = -60.0  # the score of a label that is not possible
+
 
 class Inputs(NamedTuple):
     common: Floats  # [row, feature]
@@ -54,7 +57,3 @@ class Network:
 
     def arrays(self) -> dict[str, Floats]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
-
-
-FARTHEST = 5.0  # standard deviations; a feature beyond all training is not extrapolated
-IMPOSSIBLE = -60.0  # the score of such a label

@@ -24,6 +24,7 @@ ACCEPTOR_AFTER = 1
 DONOR_WIDTH = DONOR_BEFORE + DONOR_AFTER
 ACCEPTOR_WIDTH = ACCEPTOR_BEFORE + ACCEPTOR_AFTER
 RESCALE = 48  # bases between rescalings
+LEAST_SHARE = 1e-100  # of a state; less counts as none, since subnormal numbers are slow
 
 
 class Moves(NamedTuple):
@@ -135,4 +136,4 @@ def scan(
                 out[piece, m] += np.log(total)
                 for state in range(7):
                     share = alpha[state, m] / total
-                    alpha[state, m] = share if share > 1e-100 else 0.0  # subnormals are slow
+                    alpha[state, m] = share if share > LEAST_SHARE else 0.0

@@ -1,18 +1,18 @@
 """Cutting a genome into transposons, genes and intergenic DNA."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from genesuite.arrays import Bases, Bools, Floats, Ints
+from genesuite.arrays import Bools, Floats, Ints
 from genesuite.errors import warn
-from genesuite.genes.sequence import N, Sequence, encode
-from genesuite.intervals import Cover, Track, batches
+from genesuite.genes.sequence import Sequence
+from genesuite.intervals import Cover, Track
 from genesuite.methods.mapping import Mapper
-from genesuite.methods.te.chains import ChainHmm
 from genesuite.methods.te.composite import Steps
 from genesuite.methods.te.composition import Counts
 from genesuite.methods.te.default import Model
@@ -24,15 +24,11 @@ from genesuite.methods.te.masking import Layer, Masking
 from genesuite.methods.te.paper import PaperModel
 from genesuite.methods.te.paper_composite import paper_composite
 from genesuite.methods.te.taxonomy import CLASS1, CLASS2, GENE, INTERGENIC, SEGMENT_LABELS
+from genesuite.methods.te.windows import Group, grouped_windows
 from genesuite.parameters import packaged
-from genesuite.signals.gaps import gaps
 
-WINDOW = 2_500_000  # bases; the most that is decoded at once
-MARGIN = 20_000  # bases of context on each side of a window
-SPACER = 100  # unknown bases between sequences that are decoded together; no alignment spans it
 TAUGHT_GROUPS = 4  # of windows, spread over the genome, from which its composition is learnt
-
-Window = tuple[Bases, Matches]  # a window with its margins
+_NO_LABEL = -1
 
 
 class Decoded(NamedTuple):
@@ -51,6 +47,7 @@ class Segment(NamedTuple):
 
 
 _Segmented = tuple[list[Segment], Track | None]  # of one window
+_Decoder = Callable[[int, Group], Decoded]  # takes a group with its number
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,130 +73,112 @@ def segment(
     `tracks` of the posterior take more memory than the segments.
     """
     hits = by_query(matches, len(sequences))
-    windows = [(n, *span) for n, sequence in enumerate(sequences) for span in _spans(len(sequence))]
-    # Short sequences go together, so that they show each other's repeats. Two windows of one
-    # sequence never do, since their margins would pass for repeats.
-    groups = batches(windows, [end - start + SPACER for _, start, end in windows], WINDOW // 2)
+    windows = grouped_windows(sequences)
 
-    def pieces(group: int) -> list[Window]:
-        return [_piece(sequences[n], start, end, hits[n]) for n, start, end in groups[group]]
+    def group(number: int) -> Group:
+        return Group.of(windows[number], sequences, hits)
 
     if isinstance(model, PaperModel):
-        composite = paper_composite(model)
-
-        def decode(group: int, own: list[Window]) -> Iterable[Decoded]:
-            return _decode_paper(*composite, own)
+        decode = _paper_decoder(model)
     else:
         scout = Scout.of(shipped_profiles(), families or [], model.genetic_code if model else table)
-        taught = range(len(groups))[:: 1 + (len(groups) - 1) // TAUGHT_GROUPS] if groups else []
+        decode = _default_decoder(scout, model, group, len(windows), mapper)
 
-        def teach(group: int) -> tuple[Evidence, Counts]:
-            seen = scout.evidence(*_together(pieces(group)))
-            return seen, seen.counts(scout.table)
-
-        lessons = list(mapper(teach, list(taught)))
-        evidence = {group: seen for group, (seen, _) in zip(taught, lessons, strict=True)}
-        bank, heeded = scout.bank([counts for _, counts in lessons], model)
-        layer = _shipped_layer(model if heeded else None)
-        if model and not heeded:
-            warn("the model seems to be for another species, so it is not used")
-
-        def decode(group: int, own: list[Window]) -> Iterable[Decoded]:
-            seen = evidence.get(group) or scout.evidence(*_together(own))
-            masking = Masking.of(Steps.of(bank, seen))
-            return _apart(
-                own, Decoded(masking.steps.edges, masking.weighed(layer), masking.steps.matched)
-            )
-
-    def work(group: int) -> list[_Segmented]:
-        own = pieces(group)
-        each = zip(groups[group], own, decode(group, own), strict=True)
-        results = (_segments(*window[1:], piece[0], found) for window, piece, found in each)
-        return [(segments, track if tracks else None) for segments, track in results]
+    def work(number: int) -> list[_Segmented]:
+        own = group(number)
+        return _segments(own, decode(number, own), tracks)
 
     parts: list[list[_Segmented]] = [[] for _ in sequences]
-    done = itertools.chain(*mapper(work, list(range(len(groups)))))
-    for (n, _, _), part in zip(windows, done, strict=True):
-        parts[n].append(part)
+    done = itertools.chain(*mapper(work, list(range(len(windows)))))
+    for window, part in zip(itertools.chain(*windows), done, strict=True):
+        parts[window.sequence].append(part)
     return [_joined(sequence, own) for sequence, own in zip(sequences, parts, strict=True)]
 
 
-def _shipped_layer(model: Model | None) -> Layer:
+def _default_decoder(
+    scout: Scout,
+    model: Model | None,
+    group: Callable[[int], Group],
+    n_groups: int,
+    mapper: Mapper,
+) -> _Decoder:
+    """Learns the genome's composition from some groups, whose evidence it keeps for their turn."""
+
+    def teach(number: int) -> tuple[Evidence, Counts]:
+        own = group(number)
+        seen = scout.evidence(own.bases, own.matches)
+        return seen, seen.counts(scout.table)
+
+    taught = list(range(0, n_groups, max(math.ceil(n_groups / TAUGHT_GROUPS), 1)))
+    lessons = list(mapper(teach, taught))
+    evidence = {number: seen for number, (seen, _) in zip(taught, lessons, strict=True)}
+    bank, heeded = scout.bank([counts for _, counts in lessons], model)
+    if model and not heeded:
+        warn("the model seems to be for another species, so it is not used")
     stored = packaged("genesuite.methods.te", "segment.json")
-    return Layer(np.array(stored["model" if model else "alone"]), np.array(stored["hits"]))
+    layer = Layer(np.array(stored["model" if heeded else "alone"]), np.array(stored["hits"]))
+
+    def decode(number: int, own: Group) -> Decoded:
+        steps = Steps.of(bank, evidence.get(number) or scout.evidence(own.bases, own.matches))
+        return Decoded(steps.edges, Masking.of(steps).weighed(layer), steps.matched)
+
+    return decode
 
 
-def _spans(size: int) -> list[tuple[int, int]]:
-    count = -(-size // WINDOW)
-    return [(size * n // count, size * (n + 1) // count) for n in range(count)]
+def _paper_decoder(model: PaperModel) -> _Decoder:
+    composite, labels = paper_composite(model)
+    of_label = np.eye(len(SEGMENT_LABELS))[labels]
+
+    def decode(_: int, own: Group) -> Decoded:
+        size = len(own.bases)
+        chances = np.zeros((size, len(SEGMENT_LABELS)))
+        for start, end in own.pieces.tolist():
+            chances[start:end] = composite.posteriors(own.bases[start:end], of_label)
+        return Decoded(np.arange(size + 1), chances, np.zeros(size, dtype=bool))
+
+    return decode
 
 
-def _offsets(pieces: list[Window]) -> Ints:
-    return np.cumsum([0, *(len(bases) + SPACER for bases, _ in pieces)])
-
-
-def _together(pieces: list[Window]) -> Window:
-    """As one, with unknown bases between them."""
-    matches = np.concatenate([own for _, own in pieces])
-    shift = np.repeat(_offsets(pieces)[:-1], [len(own) for _, own in pieces])
-    matches["start"] += shift
-    matches["end"] += shift
-    spacer = np.full(SPACER, N, dtype=np.uint8)
-    return np.concatenate([part for bases, _ in pieces for part in (bases, spacer)]), matches
-
-
-def _apart(pieces: list[Window], whole: Decoded) -> Iterator[Decoded]:
-    for (bases, _), start in zip(pieces, _offsets(pieces), strict=False):
-        first, last = whole.edges.searchsorted([start + 1, start + len(bases)])
-        edges, own = whole.edges[first - 1 : last + 1] - start, slice(first - 1, last)
-        yield Decoded(edges, whole.chances[own], whole.matched[own])
-
-
-def _decode_paper(model: ChainHmm, labels: Ints, pieces: list[Window]) -> Iterator[Decoded]:
-    for bases, _ in pieces:
-        chances = model.posteriors(bases, np.eye(len(SEGMENT_LABELS))[labels])
-        yield Decoded(np.arange(len(bases) + 1), chances, np.zeros(len(bases), dtype=bool))
-
-
-def _piece(sequence: Sequence, start: int, end: int, matches: Matches) -> Window:
-    low, high = max(0, start - MARGIN), min(len(sequence), end + MARGIN)
-    near = matches[(matches["start"] < high) & (matches["end"] > low)]
-    for side in "start", "end":
-        near[side] = near[side].clip(low, high) - low
-    return encode(sequence.letters[low:high]), near
-
-
-def _segments(start: int, end: int, bases: Bases, decoded: Decoded) -> tuple[list[Segment], Track]:
-    low = max(0, start - MARGIN)
-    gap_starts, gap_ends = gaps(bases)
-    edges = np.unique(
-        np.clip(np.concatenate([decoded.edges, gap_starts, gap_ends]), start - low, end - low)
+def _labels(posteriors: Floats) -> Ints:
+    """Transposon or not comes first, so that doubt about the class does not hide an element."""
+    gene, class1, class2, intergenic = posteriors.T
+    return np.where(
+        class1 + class2 > 0.5,
+        np.where(class1 >= class2, CLASS1, CLASS2),
+        np.where(gene > intergenic, GENE, INTERGENIC),
     )
+
+
+def _segments(group: Group, decoded: Decoded, tracks: bool) -> list[_Segmented]:
+    """Of each window. A gap, and all that lies between two windows, is in no segment."""
+    gap_starts, gap_ends = group.gaps()
+    edges = np.union1d(decoded.edges, np.concatenate([gap_starts, gap_ends, group.cores.ravel()]))
     firsts, sizes = edges[:-1], np.diff(edges)
     steps = decoded.edges.searchsorted(firsts, side="right") - 1
     posteriors, matched = decoded.chances[steps], decoded.matched[steps]
-    in_gap = Cover(gap_starts, gap_ends).holds(firsts)
-    posteriors[in_gap] = 0
-    # Transposon or not comes first, so that doubt about the class does not hide an element.
-    transposon = posteriors[:, CLASS1] + posteriors[:, CLASS2]
-    labels = np.where(
-        transposon > 0.5,
-        np.where(posteriors[:, CLASS1] >= posteriors[:, CLASS2], CLASS1, CLASS2),
-        np.where(posteriors[:, GENE] > posteriors[:, -1], GENE, INTERGENIC),
-    )
+    is_blank = Cover(gap_starts, gap_ends).holds(firsts) | ~Cover(*group.cores.T).holds(firsts)
+    posteriors[is_blank] = 0
+    labels, transposon = _labels(posteriors), posteriors[:, CLASS1] + posteriors[:, CLASS2]
     own = posteriors[np.arange(len(labels)), labels]
-    labels[in_gap] = -1
-    changes = np.flatnonzero(np.diff(labels, prepend=-2))
-    bounds = np.append(firsts[changes], edges[-1]).tolist()
-    means = [np.add.reduceat(x * sizes, changes) / np.diff(bounds) for x in (own, transposon)]
-    columns = labels[changes], *means, np.add.reduceat(matched * sizes, changes)
-    rows = zip(bounds, bounds[1:], *(column.tolist() for column in columns), strict=False)
-    segments = [
-        Segment(low + a, low + b, SEGMENT_LABELS[label], *rest)
-        for a, b, label, *rest in rows
-        if label >= 0
+    labels[is_blank] = _NO_LABEL
+    changes = np.flatnonzero(np.diff(labels, prepend=_NO_LABEL - 1))
+    starts, ends = firsts[changes], np.append(firsts[changes[1:]], edges[-1])
+    means = (np.add.reduceat(x * sizes, changes) / (ends - starts) for x in (own, transposon))
+    windows = group.cores[:, 0].searchsorted(starts, side="right") - 1
+    starts, ends = starts + group.shifts[windows], ends + group.shifts[windows]
+    hit_bases = np.add.reduceat(matched * sizes, changes)
+    columns = windows, starts, ends, labels[changes], *means, hit_bases
+    segments: list[list[Segment]] = [[] for _ in group.cores]
+    for window, start, end, label, *rest in zip(*(x.tolist() for x in columns), strict=True):
+        if label != _NO_LABEL:
+            segments[window].append(Segment(start, end, SEGMENT_LABELS[label], *rest))
+    if not tracks:
+        return [(found, None) for found in segments]
+    each = zip(segments, edges.searchsorted(group.cores).tolist(), group.shifts, strict=True)
+    return [
+        (found, Track(edges[first : last + 1] + shift, transposon[first:last]).rounded(2))
+        for found, (first, last), shift in each
     ]
-    return segments, Track(low + edges, transposon).rounded(2)
 
 
 def _joined(sequence: Sequence, parts: list[_Segmented]) -> Segmentation:

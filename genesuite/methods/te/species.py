@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from genesuite.arrays import Bools
-from genesuite.methods.te.calls import COMPOSITION, NONE, PROFILE, UNLIKE, Calls
+from genesuite.methods.te.calls import COMPOSITION, LEAST_PROBABILITY, NONE, PROFILE, UNLIKE, Calls
 from genesuite.methods.te.taxonomy import (
     CLASS1,
     CLASS2,
@@ -28,7 +28,6 @@ TRUST_RANGE = 0.3, 0.7  # over which its say grows from none to full
 GENE_ODDS = 1.9  # log odds, since the shipped classifier expects a library, with few genes
 SURE_ODDS = 2.0  # the model's log odds from these to twice these count double: it is too modest
 CODING_ODDS = 3.0  # against non-coding DNA, where the model finds the host's exons
-LEAST_PROBABILITY = 1e-6
 
 
 def trust(shipped: Calls, of_species: Calls) -> float:

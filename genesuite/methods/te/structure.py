@@ -28,6 +28,10 @@ TIR_MISMATCH = 1.5
 TIR_DEPTH_COST = 0.05  # for each base from the end
 TIR_SHIFT_COST = 0.5  # times the root of the slack that it takes
 TAIL_MISMATCH = 2.0
+# A slot of the table of words holds its word above these flags.
+FORWARD, REVERSE, COUNTED_FAR, FLAG_BITS = 1, 2, 4, 4
+SCRAMBLE = 2654435761  # Knuth's multiplicative hash
+IN_RHYTHM, OFF_RHYTHM = 0.1, -0.05  # for a recurrence at a multiple of three, and at another lag
 RHYTHM_LAGS = 5, 64  # bases; the shortest and longest, so that each multiple of 3 has both sides
 
 
@@ -37,7 +41,7 @@ def measure(bases: Bases, cuts: Ints, stops: Bools) -> tuple[Floats, Floats]:
     bases = np.require(bases, requirements=("C", "W"))
     read_frames(bases, cuts, stops.astype(np.uint8), signs, counts)
     find_repeats(bases, cuts, signs)
-    read_ends(bases, cuts, signs)
+    score_ends(bases, cuts, signs)
     return signs, counts
 
 
@@ -81,26 +85,26 @@ def find_repeats(bases: Bases, cuts: Ints, signs: Floats) -> None:
             back = back >> 2 | (3 - (bases[t] & 3)) << 2 * (WORD - 1)
             if known < WORD:
                 continue
-            key, strand = min(word, back), 1 if word < back else 2
-            slot = (key * 2654435761 & 0xFFFFFFFF) >> (32 - bits)
-            while keys[slot] and keys[slot] >> 4 != key:
+            key, strand = min(word, back), FORWARD if word < back else REVERSE
+            slot = (key * SCRAMBLE & 0xFFFFFFFF) >> (32 - bits)
+            while keys[slot] and keys[slot] >> FLAG_BITS != key:
                 slot = (slot + 1) & ((1 << bits) - 1)
             seen = keys[slot]
-            keys[slot] = seen | key << 4 | strand
+            keys[slot] = seen | key << FLAG_BITS | strand
             if not seen:
                 first[slot] = t - start
             elif seen & strand:
                 signs[piece, REPEATED] += 1
-                if not seen & 4 and 2 * (t - start - first[slot]) > end - start:
+                if not seen & COUNTED_FAR and 2 * (t - start - first[slot]) > end - start:
                     signs[piece, FAR_REPEATED] += 1
                     signs[piece, FAR_OVERLAP] += end - t + first[slot]
-                    keys[slot] |= 4
+                    keys[slot] |= COUNTED_FAR
             else:
                 signs[piece, INVERTED] += 1
 
 
 @kernel("void(u1[::1], i8[::1], f8[:, ::1])")
-def read_ends(bases: Bases, cuts: Ints, signs: Floats) -> None:
+def score_ends(bases: Bases, cuts: Ints, signs: Floats) -> None:
     for piece in range(len(cuts) - 1):
         first, last = cuts[piece], cuts[piece + 1] - 1
         reach = min(END, (last + 1 - first) // 2)
@@ -142,4 +146,4 @@ def count_rhythm(bases: Bases, cuts: Ints, apart: int, excess: Floats) -> None:
             for t in range(start, min(cuts[n + 1], (cuts[n + 1] if apart else len(bases)) - lag)):
                 early = bases[np.uint64(t)]
                 same += (early == bases[np.uint64(t + lag)]) & (early != N)
-            excess[n] += same * (0.1 if lag % 3 == 0 else -0.05)
+            excess[n] += same * (IN_RHYTHM if lag % 3 == 0 else OFF_RHYTHM)

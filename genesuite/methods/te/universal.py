@@ -13,6 +13,7 @@ from genesuite.methods.te.calls import Calls
 from genesuite.methods.te.clues import SURE_BITS, Clues
 from genesuite.methods.te.default import SHORTEST_CALL, TANDEM
 from genesuite.methods.te.domains import ProteinProfiles, plain_frames, shipped_profiles
+from genesuite.methods.te.examples import known_bases
 from genesuite.methods.te.logistic import softmax
 from genesuite.methods.te.network import Network
 from genesuite.methods.te.taxonomy import (
@@ -59,7 +60,8 @@ class Universal:
     def classify(self, sequences: list[Bases], table: int = 1) -> Calls:
         """Those that are too long for one element are not searched."""
         frames = plain_frames(sequences, table)
-        domains = self.profiles.search(frames.hiding(frames.sizes > calls.LONGEST))
+        too_long = np.array([known_bases(bases) > calls.LONGEST for bases in sequences])
+        domains = self.profiles.search(frames.hiding(too_long))
         return self.judge(Clues.of(sequences, frames, domains, table))
 
     def judge(self, clues: Clues) -> Calls:
@@ -67,15 +69,14 @@ class Universal:
         matched = (by_order >= SURE_BITS) @ IN_CLASS.T
         unusual = (clues.gc < USUAL_GC[0]) | (clues.gc > USUAL_GC[1])
         kinds = softmax(self.kinds.scores(clues.for_kinds()))
+        seems_transposon = kinds[:, FIRST_ORDER:].sum(axis=1) > 0.5
         doubts = {
             calls.TOO_SHORT: shape.size < SHORTEST_CALL,
             calls.TOO_LONG: shape.size > calls.LONGEST,
             calls.TANDEM: (shape.repeated() > TANDEM) & ~matched.any(axis=1),
-            calls.UNLIKE: unusual
-            & ~matched.any(axis=1)
-            & (kinds[:, FIRST_ORDER:].sum(axis=1) > 0.5),
+            calls.UNLIKE: unusual & ~matched.any(axis=1) & seems_transposon,
         }
-        support = np.zeros((count, len(calls.BASES), len(LABELS)), dtype=bool)
+        support = np.zeros((count, len(calls.GROUNDS), len(LABELS)), dtype=bool)
         support[:, calls.PROFILE, CLASS1:] = matched
         support[:, calls.TERMINAL_REPEAT, CLASS1] = shape.has_ltrs()
         support[:, calls.TERMINAL_REPEAT, CLASS2] = shape.signs[:, structure.TIR] >= CLEAR_TIR

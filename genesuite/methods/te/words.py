@@ -1,5 +1,7 @@
 """Words of a few bases: counting them in each state, and the Markov chains that they give."""
 
+from functools import cache
+
 import numpy as np
 
 from genesuite.arrays import Bases, Bools, Codes, Floats, Ints
@@ -82,6 +84,7 @@ def mirror(length: int) -> Ints:
     return np.arange(4**length)[::-1].reshape((4,) * length).T.ravel()
 
 
+@cache
 def stop_words(table: int) -> Bools:
     return genetic_code(table).is_stop.reshape(5, 5, 5)[:4, :4, :4].ravel()
 
