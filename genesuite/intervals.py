@@ -37,11 +37,17 @@ def runs(mask: Bools) -> tuple[Ints, Ints]:
     return changes[::2], changes[1::2]
 
 
+def starts_of(sizes: Ints) -> Ints:
+    """Where each of these stretches begins, if they are laid end to end."""
+    starts: Ints = sizes.cumsum() - sizes
+    return starts
+
+
 def spread(first: Ints, end: Ints) -> tuple[Ints, Ints]:
     """For every number in every range: the index of its range, and the number."""
     sizes = (end - first).clip(0)
     which = np.repeat(np.arange(len(sizes)), sizes)
-    return which, np.arange(len(which)) + (first + sizes - sizes.cumsum())[which]
+    return which, np.arange(len(which)) + (first - starts_of(sizes))[which]
 
 
 def columns(rows: Collection[tuple[int, ...]], width: int) -> Ints:
@@ -70,6 +76,12 @@ class Cover:
         length: Floats = np.interp(right, self.edges, self.before)
         length -= np.interp(left, self.edges, self.before)
         return length
+
+    def parts(self) -> tuple[Ints, Ints]:
+        """The starts and ends of the covered stretches, of which no two touch."""
+        starts, ends = self.edges[2::2].astype(np.int64), self.edges[3::2].astype(np.int64)
+        apart = np.flatnonzero(starts[1:] > ends[:-1])
+        return np.append(starts[:1], starts[apart + 1]), np.append(ends[apart], ends[-1:])
 
     def holds(self, positions: Ints) -> Bools:
         return self(positions, positions + 1) > 0

@@ -6,6 +6,8 @@ import random
 from genesuite.genes import evidence as ev
 from genesuite.genes.evidence import Origin, Signal, Source, Structure
 from genesuite.genes.sequence import Sequence, reverse_complement
+from genesuite.methods.evigan.regions import Evidence
+from genesuite.methods.evigan.strands import Strand
 from tests.helpers import STANDARD
 
 SENSE = [codon for codon, residue in STANDARD.residues.items() if residue != "*"]
@@ -72,6 +74,16 @@ def finder(name, sequence, chains, wrong):
 def introns(chains, depth=20):
     pairs = (pair for chain in chains for pair in itertools.pairwise(chain.blocks))
     return [Signal(ev.INTRON, 0, a[1], b[0], depth) for a, b in pairs]
+
+
+def batch(sequences, sources):
+    evidence = Evidence(sequences, sources)
+    return evidence.batch(evidence.regions)
+
+
+def strand_of(letters, sign=1, code=STANDARD):
+    some = source("some", [], signals=[Signal(ev.INTRON, 0, 0, 1)])
+    return Strand(batch([Sequence("chr", letters)], [some]), sign, code)
 
 
 def called(consensus):

@@ -19,13 +19,13 @@ from genesuite.hmm.weights import Columns
 from genesuite.io.formats.model import format_model
 from genesuite.methods.evigan import default
 from genesuite.methods.evigan.calls import Weights
+from genesuite.methods.evigan.chains import Chains, Cuts
 from genesuite.methods.evigan.checking import check
 from genesuite.methods.evigan.element_features import Features
 from genesuite.methods.evigan.learning import learn
 from genesuite.methods.evigan.pool import Pool
-from genesuite.methods.evigan.regions import cut_regions
+from genesuite.methods.evigan.regions import Evidence, in_batches
 from genesuite.methods.evigan.scoring import Scored
-from genesuite.methods.evigan.strands import RegionStrand, Transcript
 from training import crf
 
 PRECISION = 2.0  # of the Gaussian prior on each weight of the score
@@ -41,13 +41,15 @@ class Case:
 
     data: Dataset
     weight: float
+    evidence: Evidence
     pools: list[Pool]
 
 
 def case_of(data: Dataset, weight: float) -> Case:
     kinds = [source.kind for source in data.sources]
-    regions = cut_regions(data.genome, data.sources)
-    return Case(data, weight, [p for r in regions for p in default.pools_of(check(r, kinds, CODE))])
+    evidence = Evidence(data.genome, data.sources)
+    batches = (check(evidence.batch(own), kinds, CODE) for own in in_batches(evidence.regions))
+    return Case(data, weight, evidence, [pool for own in batches for pool in default.pools_of(own)])
 
 
 def cases(sets: list[Dataset]) -> list[Case]:
@@ -61,29 +63,34 @@ def cases(sets: list[Dataset]) -> list[Case]:
     return found
 
 
-def truth(strand: RegionStrand, data: Dataset) -> dict[Transcript, str | None]:
-    """The strand's annotated transcripts, each with its gene."""
-    [own] = [a for a in data.reference if a.sequence.name == strand.region.sequence.name]
-    return {
-        Transcript(sum((strand.place(*part) for part in gene.parts), ())): gene.locus
-        for gene in own.genes
-        if gene.strand == strand.sign and strand.region.start <= gene.left < strand.region.end
-    }
+def truth(pool: Pool, data: Dataset) -> dict[Cuts, tuple[str, str | None]]:
+    """The annotated transcripts of a pool's strand, each with its sequence and gene."""
+    strand, by_name = pool.strand, {own.sequence.name: own.genes for own in data.reference}
+    found = [
+        (number, gene, (region.sequence.name, gene.locus))
+        for number, region in enumerate(strand.batch.regions)
+        for gene in by_name[region.sequence.name]
+        if gene.strand == strand.sign and region.start <= gene.left and gene.right <= region.end
+    ]
+    regions = np.array([number for number, _, _ in found], dtype=int)
+    exons = Chains.of([sorted(gene.parts) for _, gene, _ in found])
+    loci = [locus for _, _, locus in found]
+    return dict(zip(strand.place_chains(regions, exons).cuts(), loci, strict=True))
 
 
 def answers(pool: Pool, data: Dataset) -> list[Ints]:
     """For each annotated gene, its best candidates. Of genes that overlap, the longest stays."""
     left, right = pool.chains.left, pool.chains.right
-    genes = defaultdict(list)
-    for transcript, locus in truth(pool.strand, data).items():
+    genes, candidates = defaultdict(list), pool.transcripts.exons.cuts()
+    for transcript, locus in truth(pool, data).items():
         genes[locus].append(transcript)
     found = []
     for isoforms in genes.values():
         likeness: dict[int, float] = defaultdict(float)
         for known in isoforms:
-            near = (left < known.cuts[-1]) & (right > known.cuts[0]) & (pool.open_ends == 0)
+            near = (left < known[-1]) & (right > known[0]) & (pool.open_ends == 0)
             for index in np.flatnonzero(near).tolist():
-                a, b = set(known.cuts), set(pool.transcripts[index].cuts)
+                a, b = set(known), set(candidates[index])
                 likeness[index] = max(likeness[index], 2 * len(a & b) / (len(a) + len(b)))
         if (best := max(likeness.values(), default=0)) > LEAST_LIKENESS:
             found.append(np.array([index for index, value in likeness.items() if value == best]))
@@ -134,7 +141,7 @@ def _joined(blocks: list[Features]) -> Columns:
 
 def score_pools(case: Case, weights: Weights | None) -> list[Scored]:
     """Without weights, the sources' own transcripts under the first guess of their ratings."""
-    ratings, _ = learn(case.pools, case.data.sources, weights and weights.score)
+    ratings, _ = learn(case.pools, case.evidence, weights and weights.score)
     if weights is None:
         return [Scored(pool, ratings, defaultdict(float)) for pool in case.pools]
     model = default.Default(ratings, weights)
@@ -158,8 +165,10 @@ def fit_probabilities(searched: list[tuple[Case, list[Scored]]]) -> list[dict[st
     rows: list[list[tuple[Features, Bools, Floats]]] = [[], []]
     for case, pools in searched:
         for scored in pools:
-            known, chosen = truth(scored.pool.strand, case.data), scored.choose()
-            real = np.array([t in known for t in scored.pool.transcripts], dtype=bool)
+            known, chosen = truth(scored.pool, case.data), scored.choose()
+            real = np.array(
+                [cuts in known for cuts in scored.pool.transcripts.exons.cuts()], dtype=bool
+            )
             firsts, pairs = np.array(chosen, dtype=int), scored.rivals(chosen)
             own_values = {name: column[firsts] for name, column in scored.as_first().items()}
             for own, which, values in (

@@ -1,3 +1,4 @@
+import itertools
 import random
 from dataclasses import replace
 
@@ -9,9 +10,8 @@ from genesuite.genes import evidence as ev
 from genesuite.genes.evidence import Signal, Structure
 from genesuite.genes.sequence import Sequence, reverse_complement
 from genesuite.methods import evigan
-from genesuite.methods.evigan import checking, paper, regions
+from genesuite.methods.evigan import paper, regions
 from genesuite.methods.evigan.checking import check
-from genesuite.methods.evigan.strands import RegionStrand
 from tests import eukaryote as sim
 from tests.helpers import STANDARD
 
@@ -70,7 +70,7 @@ def test_a_prior_weight_sways_the_result_and_zero_leaves_a_source_out():
 
 def test_em_raises_the_likelihood():
     kinds = [source.kind for source in FINDERS]
-    sample = [check(r, kinds, STANDARD) for r in regions.cut_regions([GENOME], FINDERS)]
+    sample = [check(sim.batch([GENOME], FINDERS), kinds, STANDARD)]
     history = paper.train(sample, kinds, seed=0)[2]
     assert len(history) > 2
     assert np.diff(history[:-1]).min() > 0
@@ -228,7 +228,7 @@ def test_cutting_into_regions_loses_no_gene(monkeypatch):
     model = evigan.train([GENOME], [*FINDERS, READS])
     whole = sim.called(evigan.combine([GENOME], [*FINDERS, READS], model))
     monkeypatch.setattr(regions, "SIZE", 8000)
-    assert len(regions.cut_regions([GENOME], FINDERS)) > 4
+    assert len(regions.Evidence([GENOME], FINDERS).regions) > 4
     assert sim.called(evigan.combine([GENOME], [*FINDERS, READS], model)) == whole
 
 
@@ -284,8 +284,9 @@ def test_a_hit_with_a_stop_proposes_no_gene_in_another_frame():
     hit = next(chain for chain in HITS if chain.strand > 0)
     [(start, end)] = hit.blocks
     wrong = hit._replace(blocks=((start + 1, end - 5),))
-    [region] = regions.cut_regions([GENOME], [sim.source("hits", [wrong], ev.PROTEIN)])
-    assert check(region, [ev.PROTEIN], STANDARD).evidence[0][0].hints == set()
+    for chain, hints in (hit, 1), (wrong, 0):
+        batch = sim.batch([GENOME], [sim.source("hits", [chain], ev.PROTEIN)])
+        assert len(check(batch, [ev.PROTEIN], STANDARD).claims[0].hints) == hints
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -297,40 +298,55 @@ def test_annotate_is_train_and_then_combine(method):
 def test_sparse_evidence_still_gives_small_regions_and_loses_no_intron(monkeypatch):
     monkeypatch.setattr(regions, "SIZE", 8000)
     for source in READS, sim.source("one", TRUE[:1]):
-        found = regions.cut_regions([GENOME], [source])
-        assert max(region.end - region.start for region in found) <= 18000
-        assert sum(region.records for region in found) == len(source)
+        batch = sim.batch([GENOME], [source])
+        assert max(map(len, batch.regions)) <= 18000
+        assert len(batch.chains) + len(batch.signals) == len(source)
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_hits_in_bulk_say_what_they_say_one_by_one(seed, monkeypatch):
-    rng, letters = random.Random(seed), GENOME.letters[:9000]
-    at = TRUE[seed].blocks[0][0] + 30
-    genome = Sequence("chr", letters[:at] + "N" * 12 + letters[at + 12 : at + 8000])
-    local = []
-    for _ in range(3000):
-        start = rng.randrange(len(genome) - 3)
-        end = min(start + rng.choice([3, 6, 7, 30, 33, 90]), len(genome))
-        local.append(Structure(rng.choice([1, -1, 0]), ((start, end),), (0,), fragment=True))
-    [region] = regions.cut_regions([genome], [sim.source("hits", local, ev.PROTEIN)])
+def cut_up(rng, size):
+    """The genome as contigs, on which genes that pass an end are partial."""
+    cuts = [0, *sorted(rng.sample(range(1, len(GENOME)), len(GENOME) // size)), len(GENOME)]
+    contigs = {f"c{start}": (start, end) for start, end in itertools.pairwise(cuts)}
 
-    def said():
-        checked = check(region, [ev.PROTEIN], STANDARD)
-        found = [(own.hints, set(own.blocks), set(own.spans)) for [own] in checked.evidence]
-        return found, checked.counts
+    def within(chain, start, end):
+        blocks = [(max(a, start) - start, min(b, end) - start) for a, b in chain.blocks]
+        return chain._replace(blocks=tuple((a, b) for a, b in blocks if a < b))
 
-    in_bulk = said()
-    monkeypatch.setattr(checking, "MANY_HITS", 10**9)
-    assert in_bulk == said()
-    assert len(in_bulk[0][0][0]) > 5
+    def moved(source, kind):
+        chains = {
+            name: [own for chain in source.chains["chr"] if (own := within(chain, *span)).blocks]
+            for name, span in contigs.items()
+        }
+        return replace(source, name=source.name + kind, kind=kind, chains=chains, signals={})
+
+    sources = [moved(source, ev.PREDICTION) for source in FINDERS]
+    sources += [moved(FINDERS[0], ev.TRANSCRIPT), moved(FINDERS[1], ev.PROTEIN)]
+    return [Sequence(name, GENOME.letters[a:b]) for name, (a, b) in contigs.items()], sources
 
 
-@pytest.mark.parametrize("strand", [1, -1])
-def test_starts_and_stops_are_found_wherever_the_letters_spell_them(strand):
-    letters = "".join(random.Random(1).choices("AAAATTTTGGGCRN", k=3000))
-    [region] = regions.cut_regions([Sequence("chr", letters)], [sim.source("a", TRUE[:1])])
-    own = RegionStrand(region, strand, STANDARD)
-    codons = [own.letters[at : at + 3] for at in range(len(letters) - 2)]
-    assert own.atgs.tolist() == [at for at, codon in enumerate(codons) if codon == "ATG"]
-    stops = [at + 3 for at, codon in enumerate(codons) if STANDARD.translate(codon) == "*"]
-    assert own.stop_ends.tolist() == stops
+@pytest.mark.parametrize("size", [700, 4000])
+def test_a_contig_gets_the_same_calls_in_a_batch_as_alone(size, monkeypatch):
+    contigs, sources = cut_up(random.Random(size), size)
+    model = evigan.train(contigs, sources)
+
+    def calls():
+        found = evigan.combine(contigs, sources, model, transcripts=2)
+        genes = [
+            (name, gene_id, locus.doubt, replace(gene, probability=round(gene.probability, 6)))
+            for name, gene_id, locus in found.loci
+            for gene in locus.transcripts + locus.others
+        ]
+        coding = [own.coding.at(np.arange(len(own.sequence))) for own in found.annotations]
+        return genes, np.concatenate(coding), found.counts
+
+    genes, coding, counts = calls()
+    monkeypatch.setattr(regions, "BATCH_BASES", 1)
+    alone = calls()
+    assert (genes, counts) == alone[::2]
+    assert coding == pytest.approx(alone[1], abs=1e-9)
+    assert sum(bool(gene.partial) for *_, gene in genes) > 5
+
+
+def test_evidence_past_the_end_of_a_sequence_is_refused():
+    with pytest.raises(InputError, match="past the end of chr"):
+        evigan.annotate([replace(GENOME, letters=GENOME.letters[:5000])], FINDERS)

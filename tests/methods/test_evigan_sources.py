@@ -12,6 +12,7 @@ from genesuite.genes.sequence import Sequence
 from genesuite.io.sequences import read_sequences
 from genesuite.methods import evigan
 from genesuite.methods.evigan import calls, coverage
+from genesuite.methods.evigan.regions import Evidence
 from genesuite.methods.evigan.results import Doubt
 from tests import eukaryote as sim
 from tests.helpers import STANDARD
@@ -65,7 +66,7 @@ def test_a_weighted_finder_prevails_over_all_others():
 @pytest.mark.parametrize("some", [TRUE[::12], TRUE[::3], TRUE[:35]], ids=len)
 def test_a_partial_gene_set_does_not_vote_where_it_is_silent(some):
     sources = [PERFECT, sim.source("curated", some)]
-    assert coverage.partial_sets(sources).tolist() == [False, True]
+    assert coverage.partial_sets(Evidence([GENOME], sources)).tolist() == [False, True]
     assert sim.called(combined(sources)) == TRUE
 
 

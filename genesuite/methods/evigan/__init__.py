@@ -9,17 +9,16 @@ from genesuite.genes.genetic_code import genetic_code
 from genesuite.genes.sequence import Sequence as Contig
 from genesuite.methods.evigan import default, misfits, paper, pseudogenes, results
 from genesuite.methods.evigan.calls import Weights
-from genesuite.methods.evigan.checking import CheckedRegion, check
+from genesuite.methods.evigan.checking import Checked, check
 from genesuite.methods.evigan.model import FORMAT_VERSION, Model, Rated
-from genesuite.methods.evigan.regions import EvidenceRegion, cut_regions, training_sample
-from genesuite.methods.evigan.results import Consensus, RegionCalls
+from genesuite.methods.evigan.regions import Evidence, Region, in_batches
+from genesuite.methods.evigan.results import BatchCalls, Consensus, RegionCalls
 from genesuite.methods.evigan.segments import single_models
 from genesuite.methods.mapping import Mapper
 
 __all__ = ["FORMAT_VERSION", "Consensus", "Model", "annotate", "combine", "train"]
 
 ALL_LOWER = 0.98  # the share of lower case above which it is no mask; wheat has 0.9
-Regions = dict[EvidenceRegion, CheckedRegion | None]  # with what training has made of them
 
 
 def train(
@@ -53,8 +52,8 @@ def combine(
     used = [by_name[rated.name] for rated in model.sources if rated.used]
     if not model.screens:
         used = [replace(source, reads={}) for source in used]
-    regions = dict.fromkeys(_regions(sequences, used, _marking(sources, model), model.soft_masked))
-    return _combine(sequences, sources, model, regions, transcripts, mapper)
+    evidence = Evidence(sequences, used, _repeats(_marking(sources, model)), model.soft_masked)
+    return _combine(sources, model, evidence, [], transcripts, mapper)
 
 
 def annotate(
@@ -70,8 +69,8 @@ def annotate(
     mapper: Mapper = map,
 ) -> tuple[Model, Consensus]:
     """`train`, then `combine`, without reading the training regions twice."""
-    model, regions = _train(sequences, sources, method, table, top, seed, weights)
-    return model, _combine(sequences, sources, model, regions, transcripts, mapper)
+    model, evidence, sample = _train(sequences, sources, method, table, top, seed, weights)
+    return model, _combine(sources, model, evidence, sample, transcripts, mapper)
 
 
 def _train(
@@ -82,7 +81,7 @@ def _train(
     top: int | None,
     seed: int,
     weights: Weights | None,
-) -> tuple[Model, Regions]:
+) -> tuple[Model, Evidence, list[Checked]]:
     if method not in ("default", "paper", "vote"):
         raise ValueError(f"unknown method {method!r}")
     heeded = [source for source in sources if source.weight > 0]
@@ -90,30 +89,33 @@ def _train(
     if not used:
         raise InputError("no source holds evidence to combine; give at least one that does")
     soft_masked = method == "default" and _is_soft_masked(sequences)
-    names, kinds = [s.name for s in used], [s.kind for s in used]
-    regions = _regions(sequences, used, heeded, soft_masked)
-    seen = {r: _checked(r, names, kinds, table, method) for r in training_sample(regions)}
-    sample, kept = list(seen.values()), {region: seen.get(region) for region in regions}
+    evidence, kinds = (
+        Evidence(sequences, used, _repeats(heeded), soft_masked),
+        [s.kind for s in used],
+    )
+    batches = _batches(evidence.training_sample(), method)
+    sample = [_checked(evidence, regions, table, method) for regions in batches]
+    by_batch = [checked.counts() for checked in sample]
     for index, source in enumerate(used):
-        counts = sum((checked.counts[index] for checked in sample), Counter[str]())
+        counts = sum((own[index] for own in by_batch), Counter[str]())
         misfits.judge(source.name, source.kind, counts, table)
     decoder: default.Default | paper.Paper | paper.Vote = paper.Vote(kinds)
     qualities: list[float | None] = [None] * len(used)
     if method == "default":
-        decoder, qualities = default.train(sample, used, weights or default.shipped_weights())
+        decoder, qualities = default.train(sample, evidence, weights or default.shipped_weights())
     elif method == "paper":
         decoder, qualities, _ = paper.train(sample, kinds, seed)
     quality = dict(zip(used, qualities, strict=True))
     if top is not None and top < len(used):
         best = sorted(used, key=lambda source: -(quality[source] or 0))[:top]
         used = [source for source in used if source in best]
-        again, kept = _train(sequences, used, method, table, None, seed, weights)
+        again, evidence, sample = _train(sequences, used, method, table, None, seed, weights)
         decoder = again.decoder
     rated = (
         Rated(s.name, s.kind, s.weight, s.origins, quality=quality.get(s), used=s in used)
         for s in sources
     )
-    return Model(table, tuple(rated), decoder, soft_masked), kept
+    return Model(table, tuple(rated), decoder, soft_masked), evidence, sample
 
 
 def _has_genes(source: Source) -> bool:
@@ -134,34 +136,42 @@ def _marking(sources: list[Source], model: Model) -> list[Source]:
     return [source for source in sources if source.name in heeded and model.screens]
 
 
-def _regions(
-    sequences: list[Contig], used: list[Source], heeded: list[Source], soft_masked: bool
-) -> list[EvidenceRegion]:
-    if not soft_masked:
-        sequences = [replace(own, soft_mask=b"") if own.soft_mask else own for own in sequences]
-    return cut_regions(sequences, used, [source for source in heeded if source.kind == REPEATS])
+def _repeats(sources: list[Source]) -> list[Source]:
+    return [source for source in sources if source.kind == REPEATS]
+
+
+def _batches(regions: list[Region], method: str) -> list[list[Region]]:
+    """The paper's network would let an intron lead from one region into the next."""
+    return in_batches(regions) if method == "default" else [[region] for region in regions]
 
 
 def _combine(
-    sequences: list[Contig],
     sources: list[Source],
     model: Model,
-    regions: Regions,
+    evidence: Evidence,
+    sample: list[Checked],
     transcripts: int,
     mapper: Mapper,
 ) -> Consensus:
-    names, kinds = ([getattr(s, key) for s in model.sources if s.used] for key in ("name", "kind"))
+    """`sample` has the batches that are checked already. It is emptied, to free their memory."""
+    names = [source.name for source in model.sources if source.used]
+    ready = {checked.batch.regions[0]: checked for checked in sample}
+    batches = [checked.batch.regions for checked in sample]
+    sample.clear()
+    taken = {region for regions in batches for region in regions}
+    batches += _batches([own for own in evidence.regions if own not in taken], model.method)
 
-    def decode(region: EvidenceRegion) -> RegionCalls:
-        checked = regions.pop(region) or _checked(
-            region, names, kinds, model.genetic_code, model.method
+    def decode(regions: list[Region]) -> BatchCalls:
+        checked = ready.pop(regions[0], None) or _checked(
+            evidence, regions, model.genetic_code, model.method
         )
         return model.decoder.decode(checked, names, transcripts)
 
     parts: dict[str, list[RegionCalls]] = defaultdict(list)
     counts = {source.name: Counter[str]() for source in sources}
-    for found in mapper(decode, list(regions)):
-        parts[found.sequence].append(found)
+    for found in mapper(decode, batches):
+        for calls in found.regions:
+            parts[calls.sequence].append(calls)
         for name, own in zip(names, found.counts, strict=True):
             counts[name].update(own)
     marking = _marking(sources, model)
@@ -173,27 +183,26 @@ def _combine(
             misfits.judge(source.name, source.kind, own, model.genetic_code)
         misfits.warn_of_faults(source.name, source.kind, own, model.genetic_code)
     consensus, code = Consensus([], [], counts), genetic_code(model.genetic_code)
-    for sequence in sequences:
+    marked = pseudogenes.marked_by(marking)
+    for sequence in evidence.sequences:
         linear = replace(sequence, circular=False) if sequence.circular else sequence
-        marked = (c for s in marking for c in s.chains.get(sequence.name, ()) if c.pseudogene)
-        found_here = parts[sequence.name]
-        annotation, loci = results.annotation(
-            linear,
-            code,
-            loci=pseudogenes.replaced([x for part in found_here for x in part.loci], marked),
-            coding=[stretches for part in found_here for stretches in part.coding],
-        )
+        regions = sorted(parts.pop(sequence.name, ()), key=lambda calls: calls.start)
+        loci = [locus for calls in regions for locus in calls.loci]
+        if sequence.name in marked:
+            loci = pseudogenes.replaced(loci, marked[sequence.name])
+        annotation, listed = results.annotation(linear, code, loci, regions)
         consensus.annotations.append(annotation)
-        consensus.loci.extend((sequence.name, *locus) for locus in loci)
+        consensus.loci.extend(listed)
     if not any(annotation.genes for annotation in consensus.annotations):
         warn("no gene is probable; hits and hints need gene predictions or whole alignments too")
     return consensus
 
 
-def _checked(
-    region: EvidenceRegion, names: list[str], kinds: list[str], table: int, method: str
-) -> CheckedRegion:
-    shown = region if method == "default" else single_models(region)
-    checked = check(shown, kinds, genetic_code(table))
-    misfits.judge_region(checked, names, kinds, table)
+def _checked(evidence: Evidence, regions: list[Region], table: int, method: str) -> Checked:
+    names, kinds = [s.name for s in evidence.sources], [s.kind for s in evidence.sources]
+    batch = evidence.batch(regions)
+    checked = check(
+        batch if method == "default" else single_models(batch), kinds, genetic_code(table)
+    )
+    misfits.judge_regions(checked, names, kinds, table)
     return checked

@@ -1,285 +1,264 @@
-"""What each source says about a strand, after checking it against the sequence."""
+"""Checking each record against the sequence, which turns it into claims about a strand."""
 
-import itertools
-import operator
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cache, partial
+from collections import Counter
+from dataclasses import dataclass, replace
 
+import numpy as np
+
+from genesuite.arrays import Bools, Ints
 from genesuite.genes import evidence as ev
-from genesuite.genes.evidence import Signal, Structure
 from genesuite.genes.genetic_code import GeneticCode
-from genesuite.intervals import Part
-from genesuite.methods.evigan import hits, orfs
-from genesuite.methods.evigan.regions import EvidenceRegion
-from genesuite.methods.evigan.strands import SHORTEST_INTRON, Cuts, RegionStrand, Transcript
+from genesuite.methods.evigan import claims as cl
+from genesuite.methods.evigan import orfs
+from genesuite.methods.evigan.chains import Chains, Rows, Transcripts
+from genesuite.methods.evigan.claims import Blocks, Claims, Models, Signals
+from genesuite.methods.evigan.records import SIGNAL_KINDS, ChainRecords, SignalRecords
+from genesuite.methods.evigan.regions import Batch
+from genesuite.methods.evigan.strands import SHORTEST_INTRON, Strand
 
-MANY_HITS = 200  # records of a source in a region, from which arrays are faster
 SITE_REACH = 12  # bases of a splice-site row in which its GT or AG is looked for
-# What became of a record. Only some can be tested against the sequence, and a misfit is one that
-# would be expected of another assembly or genetic code, more than of a careless program.
-UNTESTED, FITS, MISFIT = (), ("tested",), ("tested", "misfit")
-Fate = tuple[str, ...]
-
-
-_nameless = operator.attrgetter("strand", "blocks", "phases", "depth", "fragment", "exons")
-
-
-def _depths() -> defaultdict[Part, float]:
-    return defaultdict(float)
-
-
-@dataclass(eq=False)
-class SourceEvidence:
-    """What one source has on one strand. A depth counts the models, alignments or reads."""
-
-    models: dict[Transcript, float] = field(default_factory=lambda: defaultdict(float))
-    hints: set[Transcript] = field(default_factory=set)  # completed by us, so not its own word
-    # A start or stop is its position and frame, and a lone splice site its position twice.
-    signals: dict[str, defaultdict[Part, float]] = field(
-        default_factory=lambda: defaultdict(_depths)
-    )
-    blocks: list[tuple[int, int, int]] = field(default_factory=list)  # with their frames
-    spans: list[Part] = field(default_factory=list)
-    transcripts: dict[Cuts, float] = field(default_factory=lambda: defaultdict(float))  # for UTRs
-
-    def __bool__(self) -> bool:
-        return bool(self.spans) or any(self.signals.values())
+# A record's fate has a bit for each of these. Only some records can be tested against the
+# sequence. A misfit would be expected of another assembly or code, more than of a careless program.
+FATES = "read", "tested", "misfit", "rejected", "repaired", "other_code", "wrong_phases"
+READ, TESTED, MISFIT, REJECTED, REPAIRED, OTHER_CODE, WRONG_PHASES = (1 << n for n in range(7))
+_BITS = np.arange(1 << len(FATES))[:, None] >> np.arange(len(FATES)) & 1  # [fate, name]
 
 
 @dataclass(frozen=True, eq=False)
-class CheckedRegion:
-    """A region's two strands, their evidence by source, and what checking did to each source."""
+class Checked:
+    """A batch's two strands, the claims about each, and the fates of its records."""
 
-    strands: tuple[RegionStrand, RegionStrand]
-    evidence: tuple[list[SourceEvidence], list[SourceEvidence]]
-    counts: list[Counter[str]]
-    predicted: list[tuple[Part, bool]]  # the span of each prediction, and whether it is a misfit
+    batch: Batch
+    strands: tuple[Strand, Strand]
+    claims: tuple[Claims, Claims]
+    chain_fates: Ints
+    signal_fates: Ints
 
-
-def check(region: EvidenceRegion, kinds: list[str], code: GeneticCode) -> CheckedRegion:
-    strands = RegionStrand(region, 1, code), RegionStrand(region, -1, code)
-    checked = CheckedRegion(strands, ([], []), [], [])
-    memories = [_Memory(strand) for strand in strands]
-    for kind, chains, signals, reads in zip(
-        kinds, region.chains, region.signals, region.reads, strict=True
-    ):
-        readers = [_Reader(memory, kind) for memory in memories]
-        others = _without_repeated_hits(chains, readers) if kind == ev.PROTEIN else chains
-        fates: Counter[Fate] = Counter({FITS: len(chains) - len(others)})
-        for chain, copies in _distinct(others):
-            own = [reader.add_chain(chain) for reader in _readers(chain, readers, kind)]
-            fates[fate := min(own, key=len)] += copies
-            if kind == ev.PREDICTION:
-                span = chain.blocks[0][0], chain.blocks[-1][1]
-                checked.predicted.append((span, "misfit" in fate))
-        for signal in signals:
-            used = [r.add_signal(signal) for r in readers if _fits(signal, r.strand)]
-            fates[FITS if any(used) else (*MISFIT, "rejected")] += 1
-        for chain in reads:
-            for reader in _readers(chain, readers, kind):
-                reader.add_long_read(chain)
-        counts: Counter[str] = Counter(read=len(chains) + len(signals))
-        for fate, number in fates.items():
-            counts.update(dict.fromkeys(fate, number))
-        for reader, evidence in zip(readers, checked.evidence, strict=True):
-            evidence.append(reader.evidence)
-        checked.counts.append(counts)
-    return checked
+    def counts(self, region: int | None = None) -> list[Counter[str]]:
+        """By source, how many records of the batch, or of one region, have each of the FATES."""
+        tally = np.zeros((self.claims[0].sources, len(_BITS)), dtype=np.int64)
+        pairs = (self.batch.chains, self.chain_fates), (self.batch.signals, self.signal_fates)
+        for records, fates in pairs:
+            own = slice(None) if region is None else records.place == region
+            np.add.at(tally, (records.source[own], fates[own]), 1)
+        return [Counter(dict(zip(FATES, row, strict=True))) for row in (tally @ _BITS).tolist()]
 
 
-def _without_repeated_hits(chains: list[Structure], readers: list["_Reader"]) -> list[Structure]:
-    """The chains that are left to check, once the readers have taken those in bulk."""
-    if len(chains) < MANY_HITS:
-        return chains
-    by_strand: dict[int, list[Structure]] = {1: [], -1: [], 0: []}
-    for chain in chains:
-        by_strand[chain.strand if hits.is_hit(chain) else 0].append(chain)
-    firsts = (reader.add_hits(by_strand[reader.strand.sign]) for reader in readers)
-    return list(itertools.chain(by_strand[0], *firsts))
+def check(batch: Batch, kinds: list[str], code: GeneticCode) -> Checked:
+    """A record that may lie on either strand has the fate of the one with fewer faults."""
+    strands = Strand(batch, 1, code), Strand(batch, -1, code)
+    plus, minus = checkers = [_Checker(strand, kinds) for strand in strands]
+    chains, faults = batch.chains, _BITS.sum(axis=1)
+    chain_fates, stated = np.full(len(chains), len(_BITS) - 1), _strands_of(chains, strands, kinds)
+    for checker in checkers:
+        rows = np.flatnonzero(stated != -checker.strand.sign)
+        new, old = checker.add_chains(chains, rows), chain_fates[rows]
+        chain_fates[rows] = np.where(faults[new] < faults[old], new, old)
+    used = plus.add_signals(batch.signals) | minus.add_signals(batch.signals)
+    return Checked(
+        batch,
+        strands,
+        claims=(plus.claims(), minus.claims()),
+        chain_fates=(READ | chain_fates) * ~chains.is_read,  # their introns are counted already
+        signal_fates=READ | TESTED | (MISFIT | REJECTED) * ~used,
+    )
 
 
-def _distinct(chains: list[Structure]) -> Iterator[tuple[Structure, int]]:
-    """Those that differ only in name become one, with their depths summed and their number."""
-    keys = list(map(_nameless, chains))
-    examples = dict(zip(keys, chains, strict=True))
-    for key, copies in Counter(keys).items():
-        chain = examples[key]
-        yield (chain if copies == 1 else chain._replace(depth=chain.depth * copies)), copies
-
-
-def _fits(signal: Signal, strand: RegionStrand) -> bool:
-    """An intron's strand follows from its motif, whatever was stated."""
-    return signal.kind == ev.INTRON or signal.strand in (0, strand.sign)
-
-
-def _readers(chain: Structure, readers: list["_Reader"], kind: str) -> list["_Reader"]:
+def _strands_of(chains: ChainRecords, strands: tuple[Strand, Strand], kinds: list[str]) -> Ints:
     """A transcript's stated strand is often that of the read, so splice motifs overrule it."""
-    if kind != ev.PREDICTION and not chain.phases and len(chain.blocks) > 1:
-        gaps = [(a[1], b[0]) for a, b in itertools.pairwise(chain.blocks)]
-        plus, minus = (sum(r.strand.is_intron(*r.strand.place(*g)) for g in gaps) for r in readers)
-        if plus != minus:
-            return [readers[minus > plus]]
-    return [reader for reader in readers if chain.strand in (0, reader.strand.sign)]
+    owner, start, end = chains.blocks.introns
+    plus, minus = (
+        chains.blocks.count_introns(own.is_intron(*own.place(chains.place[owner], start, end)))
+        for own in strands
+    )
+    is_stated = np.isin(kinds, ev.PREDICTION)[chains.source] | chains.has_phases | (plus == minus)
+    return np.where(is_stated, chains.strand, np.sign(plus - minus))
 
 
-def _ends_at_standard_stop(strand: RegionStrand, read: Transcript) -> bool:
-    end = read.cuts[-1]
-    codons = strand.letters[end - 3 : end], strand.letters[end : end + 3]
-    in_frame = read.open_end and (read.length - read.phase) % 3 == 0
-    return in_frame and not {"TAA", "TAG", "TGA"}.isdisjoint(codons)
+class _Checker:
+    """Gathers the claims about one strand. A method that is given records returns their fates."""
 
+    def __init__(self, strand: Strand, kinds: list[str]) -> None:
+        self.strand, self.kinds = strand, np.array(kinds)
+        self._models, self._transcribed = [cl.NO_MODELS], [cl.NO_MODELS]
+        self._blocks, self._spans = [cl.NO_BLOCKS], [cl.NO_BLOCKS]
+        self._hints = [cl.NO_TRANSCRIPTS]
+        self._signals = {kind: [cl.NO_SIGNALS] for kind in SIGNAL_KINDS}
 
-class _Memory:
-    """Sources repeat each other, so each chain's frames are searched only once."""
-
-    def __init__(self, strand: RegionStrand) -> None:
-        self.strand, self.is_valid = strand, cache(strand.is_valid)
-        self.reading = cache(partial(orfs.reading, strand))
-        self.completed = cache(partial(orfs.completed, strand))
-        self.longest_orf = cache(partial(orfs.longest_orf, strand))
-
-
-class _Reader:
-    """Gathers the evidence of one source on one strand."""
-
-    def __init__(self, memory: _Memory, kind: str) -> None:
-        self.memory, self.strand, self.kind, self.evidence = (
-            memory,
-            memory.strand,
-            kind,
-            SourceEvidence(),
+    def claims(self) -> Claims:
+        return Claims(
+            sources=len(self.kinds),
+            models=Models.joined(self._models),
+            hints=Transcripts.joined(self._hints),
+            signals={kind: Signals.joined(own) for kind, own in self._signals.items()},
+            blocks=Blocks.joined(self._blocks),
+            spans=Blocks.joined(self._spans),
+            transcribed=Models.joined(self._transcribed),
         )
 
-    def add_signal(self, signal: Signal) -> bool:
-        strand, (start, end) = self.strand, self.strand.place(signal.start, signal.end)
-        if signal.kind == ev.INTRON:
-            return self._add_intron(start, end, signal.depth)
-        if signal.kind == ev.START:
-            found = [(start, start % 3)] * (strand.letters[start:end] == "ATG")
-        elif signal.kind == ev.STOP:
-            found = [(end, end % 3)] * (end - start == 3 and strand.is_stop(start))
-        else:  # programs differ in which base beside a splice site they name
-            motifs, shift = (("GT", "GC"), 0) if signal.kind == ev.DONOR else (("AG",), 2)
-            near = range(max(start - 1, shift), min(end + 2, start + SITE_REACH))
-            found = [
-                (p, p) for m in motifs for p in near if strand.letters.startswith(m, p - shift)
-            ]
-        for key in found[:1]:
-            self.evidence.signals[signal.kind][key] += signal.depth
-        return bool(found)
+    def add_signals(self, records: SignalRecords) -> Bools:
+        """Whether each fits. An intron's strand follows from its motif, whatever was stated."""
+        start, end = self.strand.place(records.place, records.start, records.end)
+        used, may_lie_here = np.zeros(len(records), dtype=bool), records.strand != -self.strand.sign
+        for kind in SIGNAL_KINDS:
+            rows = np.flatnonzero(records.are(kind) & (may_lie_here | (kind == ev.INTRON)))
+            if len(rows):
+                fits, left, right = _located(self.strand, kind, start[rows], end[rows])
+                found = Signals(records.source[rows], left, right, records.depth[rows])
+                self._signals[kind].append(found[fits])
+                used[rows] = fits
+        return used
 
-    def _add_intron(self, start: int, end: int, depth: float) -> bool:
-        real = end - start >= SHORTEST_INTRON and self.strand.is_intron(start, end)
-        if real:
-            self.evidence.signals[ev.INTRON][start, end] += depth
-        return real
+    def add_chains(self, records: ChainRecords, rows: Ints) -> Ints:
+        fates, is_read = np.zeros(len(rows), dtype=np.int64), records.is_read[rows]
+        predicted = (self.kinds == ev.PREDICTION)[records.source[rows]]
+        for which, add in (
+            (predicted & ~is_read, self._add_predictions),
+            (~predicted & ~is_read, self._add_alignments),
+            (is_read, self._add_long_reads),
+        ):
+            if which.any():
+                fates[which] = add(records[rows[which]])
+        return fates
 
-    def add_chain(self, chain: Structure) -> Fate:
-        cuts = self.strand.cuts_of(chain.blocks)
-        stated = chain.phases[:: self.strand.sign][0] if chain.phases else ev.UNKNOWN
-        if self.kind != ev.PREDICTION:
-            return self._add_alignment(chain, cuts, stated)
-        if chain.exons and chain.exons[-1][1] <= len(self.strand.region.sequence):
-            self.evidence.transcripts[self.strand.cuts_of(chain.exons)] += chain.depth
-        if chain.fragment and not self.strand.crosses_gap(cuts):
-            # Its program says that it is broken, so it is no sign of another assembly.
-            fate = self._add_prediction(chain, cuts, stated)
-            return ("rejected",) if "rejected" in fate else ("repaired",)
-        if not self.strand.crosses_gap(cuts):
-            return self._add_prediction(chain, cuts, stated)
-        # Each piece is a partial gene, whose frame only the sequence can tell.
-        fates = [
-            self._add_prediction(chain._replace(phases=()), piece, ev.UNKNOWN)
-            for piece in self.strand.between_gaps(cuts)
-        ]
-        return ("rejected",) if all("rejected" in fate for fate in fates) else ("repaired",)
+    def _exons(self, region: Ints, blocks: Chains) -> Chains:
+        return self.strand.place_chains(region, blocks).without_introns_under(SHORTEST_INTRON)
 
-    def _add_prediction(self, chain: Structure, cuts: Cuts, stated: int) -> Fate:
-        read, introns = self.memory.reading(cuts, stated, chain.fragment), Transcript(cuts).introns
-        if read is None:
-            return *MISFIT, "rejected"
-        broken = (read.open_start or read.open_end) and not self.memory.is_valid(read)
-        if broken and _ends_at_standard_stop(self.strand, read):
-            return *MISFIT, "rejected", "other_code"
-        if broken and introns and not any(self.strand.is_intron(*intron) for intron in introns):
-            return *MISFIT, "rejected"  # its frame is open by chance
-        for intron in introns:
-            self.evidence.signals[ev.INTRON][intron] += chain.depth
-        loose = broken and read.open_start and read.open_end and not introns
-        changed = broken or read.cuts != cuts or len(cuts) < 2 * len(chain.blocks)
-        return (MISFIT if loose else FITS) + (
-            self._add_read(read, chain) or ("repaired",) * changed
-        )
+    def _placed(self, records: ChainRecords) -> ChainRecords:
+        """With their blocks as exons of this strand. Where some were joined, no phase is wrong."""
+        exons = self._exons(records.place, records.blocks)
+        implied = records.implied_phases * (exons.sizes == records.blocks.sizes)
+        return replace(records, blocks=exons, implied_phases=implied)
 
-    def _add_alignment(self, chain: Structure, cuts: Cuts, stated: int) -> Fate:
-        introns = Transcript(cuts).introns
-        real = sum([self._add_intron(*intron, chain.depth) for intron in introns])
-        spliced, fit = real == len(introns), (FITS if real else MISFIT) if introns else UNTESTED
-        if self.kind == ev.PROTEIN and spliced:
-            read = self.memory.reading(cuts, stated, chain.fragment)
-            # An aligner knows its frame, so only a whole gene overrules it.
-            if read and (
-                stated in (ev.UNKNOWN, read.phase) or not (read.open_start or read.open_end)
-            ):
-                return FITS + self._add_read(read, chain)
-            self._add_exons(cuts)
-            return *(fit or MISFIT), "repaired"
-        self._add_exons(cuts)
-        if spliced and not chain.fragment:
-            self._add_orf(cuts, chain.depth)
-            self.evidence.transcripts[cuts] += chain.depth
-        return fit + ("repaired",) * (not spliced)
+    def _add_predictions(self, given: ChainRecords) -> Ints:
+        strand, records, own = self.strand, self._placed(given), given[given.exons.sizes > 0]
+        with_utrs = self._exons(own.place, own.exons)
+        self._add_transcribed(replace(own, blocks=with_utrs)[_within_sequence(strand, own)])
+        # Each piece between gaps is a partial gene, whose frame only the sequence can tell.
+        is_cut = strand.crosses_gap(records.blocks)
+        owner, exons = strand.between_gaps(records.blocks)
+        pieces = replace(records[owner], blocks=exons)
+        pieces.phase[is_cut[owner]], pieces.implied_phases[is_cut[owner]] = ev.UNKNOWN, 0
+        fates, of_pieces = np.zeros(len(records), dtype=np.int64), self._add_pieces(pieces)
+        fates[owner] = of_pieces
+        kept = np.bincount(owner, of_pieces & REJECTED == 0, len(records)) > 0
+        fates |= REPAIRED * (kept & (records.blocks.sizes < given.blocks.sizes))
+        # A model that its own program calls broken is no sign of another assembly.
+        return np.where(is_cut | records.fragment, np.where(kept, REPAIRED, REJECTED), fates)
 
-    def add_hits(self, local: list[Structure]) -> list[Structure]:
-        """Add those that only repeat another, and return the rest."""
-        which, left, right = hits.repeated(self.strand, local)
-        starts, ends = left.tolist(), right.tolist()
-        self.evidence.blocks += zip(starts, ends, (left % 3).tolist(), strict=True)
-        self.evidence.spans += zip(starts, ends, strict=True)
-        return list(itertools.compress(local, (~which).tolist()))
+    def _add_pieces(self, records: ChainRecords) -> Ints:
+        strand, exons = self.strand, records.blocks
+        found, reads = orfs.reading(strand, records)
+        broken = found & reads.is_open
+        broken[broken] = ~strand.is_valid(reads[broken])
+        other_code = broken & _end_at_standard_stops(strand, reads)
+        owner, donors, acceptors = exons.introns
+        no_usual_intron = exons.count_introns(strand.is_intron(donors, acceptors)) == 0
+        open_by_chance = broken & (exons.sizes > 1) & no_usual_intron
+        kept = found & ~other_code & ~open_by_chance
+        self._add_introns(records, kept[owner])
+        loose = broken & reads.open_start & reads.open_end & (exons.sizes == 1)
+        fates = TESTED | MISFIT * loose | REPAIRED * (broken | (reads.exons.end != exons.end))
+        fates[kept] |= self._add_reads(records[kept], reads[kept])
+        return np.where(kept, fates, TESTED | MISFIT | REJECTED | OTHER_CODE * other_code)
 
-    def add_long_read(self, chain: Structure) -> None:
-        """Its introns are counted already."""
-        cuts = self.strand.cuts_of(chain.blocks)
-        if all(self.strand.is_intron(*intron) for intron in Transcript(cuts).introns):
-            self.evidence.transcripts[cuts] += chain.depth
-            if len(cuts) > 2:  # an unspliced read may be genomic, and has no strand
-                self._add_exons(cuts)
-                self._add_orf(cuts, chain.depth)
+    def _add_alignments(self, given: ChainRecords) -> Ints:
+        records = self._placed(given)
+        exons, is_protein = records.blocks, (self.kinds == ev.PROTEIN)[records.source]
+        real = self.strand.is_intron(*exons.introns[1:])
+        self._add_introns(records, real)
+        seen = exons.count_introns(real)
+        spliced = seen == exons.sizes - 1
+        fates: Ints = (TESTED | MISFIT * (seen == 0)) * (exons.sizes > 1) | REPAIRED * ~spliced
 
-    def _add_exons(self, cuts: Cuts) -> None:
-        self.evidence.blocks += [(start, end, ev.UNKNOWN) for start, end in Transcript(cuts).exons]
-        self.evidence.spans.append((cuts[0], cuts[-1]))
+        rows = np.flatnonzero(is_protein & spliced)
+        proteins = records[rows]
+        found, reads = orfs.reading(self.strand, proteins)
+        # An aligner knows its frame, so only a whole gene overrules it.
+        found &= (proteins.phase == ev.UNKNOWN) | (proteins.phase == reads.phase) | ~reads.is_open
+        fates[rows] = TESTED | MISFIT * (proteins.blocks.sizes == 1) | REPAIRED
+        fates[rows[found]] = TESTED | self._add_reads(proteins[found], reads[found])
 
-    def _add_orf(self, cuts: Cuts, depth: float) -> None:
-        if orf := self.memory.longest_orf(cuts):
-            self._add_model(orf, depth)
+        self._add_exons(records[np.delete(np.arange(len(records)), rows[found])])
+        transcripts = records[spliced & ~is_protein & ~records.fragment]
+        self._add_orfs(transcripts)
+        self._add_transcribed(transcripts)
+        return fates
 
-    def _add_read(self, read: Transcript, chain: Structure) -> Fate:
-        """Add a chain whose frame is known, and tell if its phases were wrong."""
-        blocks = list(zip(read.cuts[::2], read.cuts[1::2], read.frames(), strict=True))
-        self.evidence.blocks += blocks
-        self.evidence.spans.append((read.cuts[0], read.cuts[-1]))
-        if not chain.fragment:
-            self._add_model(read, chain.depth)
-        if read.open_start or read.open_end or chain.fragment:
-            whole = self.memory.completed(read)
-            if whole and self.memory.is_valid(whole):
-                self.evidence.hints.add(whole)
-        if len(blocks) == len(chain.phases):
-            for given, (start, _, frame) in zip(
-                chain.phases[:: self.strand.sign], blocks, strict=True
-            ):
-                if given not in (ev.UNKNOWN, (frame - start) % 3):
-                    return "repaired", "wrong_phases"
-        return ()
+    def _add_long_reads(self, given: ChainRecords) -> Ints:
+        records = self._placed(given)
+        exons = records.blocks
+        records = records[exons.count_introns(~self.strand.is_intron(*exons.introns[1:])) == 0]
+        self._add_transcribed(records)
+        spliced = records[records.blocks.sizes > 1]  # another may be genomic, and has no strand
+        self._add_exons(spliced)
+        self._add_orfs(spliced)
+        return np.zeros(len(given), dtype=np.int64)
 
-    def _add_model(self, model: Transcript, depth: float) -> None:
-        if not model.open_start:
-            self.evidence.signals[ev.START][model.cuts[0], model.cuts[0] % 3] += depth
-        if not model.open_end:
-            self.evidence.signals[ev.STOP][model.cuts[-1], model.cuts[-1] % 3] += depth
-        if not (model.open_start or model.open_end) or self.memory.is_valid(model):
-            self.evidence.models[model] += depth
+    def _add_introns(self, records: ChainRecords, which: Rows) -> None:
+        owner, left, right = (column[which] for column in records.blocks.introns)
+        introns = Signals(records.source[owner], left, right, records.depth[owner])
+        self._signals[ev.INTRON].append(introns)
+
+    def _add_exons(self, records: ChainRecords, frames: Ints | None = None) -> None:
+        exons, unknown = records.blocks, np.full(len(records), ev.UNKNOWN)
+        frames = unknown[exons.owner] if frames is None else frames
+        self._blocks.append(Blocks(records.source[exons.owner], exons.left, exons.right, frames))
+        self._spans.append(Blocks(records.source, exons.begin, exons.end, unknown))
+
+    def _add_transcribed(self, records: ChainRecords) -> None:
+        whole = Transcripts.whole(records.blocks)
+        self._transcribed.append(Models(records.source, records.depth, whole))
+
+    def _add_orfs(self, records: ChainRecords) -> None:
+        which, found = orfs.longest_orfs(self.strand, records.blocks)
+        self._add_models(Models(records.source[which], records.depth[which], found))
+
+    def _add_reads(self, records: ChainRecords, reads: Transcripts) -> Ints:
+        """Add chains whose frames are known. Their fates tell only whether phases were wrong."""
+        self._add_exons(replace(records, blocks=reads.exons), reads.frames)
+        self._add_models(Models(records.source, records.depth, reads)[~records.fragment])
+        self._hints.append(orfs.completed(self.strand, reads[reads.is_open | records.fragment]))
+        wrong: Bools = records.implied_phases & ~(1 << reads.phase) != 0
+        return (REPAIRED | WRONG_PHASES) * wrong.astype(np.int64)
+
+    def _add_models(self, models: Models) -> None:
+        own = models.transcripts
+        for kind, at, is_open in (
+            (ev.START, own.exons.begin, own.open_start),
+            (ev.STOP, own.exons.end, own.open_end),
+        ):
+            self._signals[kind].append(Signals(models.source, at, at, models.depth)[~is_open])
+        valid = ~own.is_open
+        valid[own.is_open] = self.strand.is_valid(own[own.is_open])
+        self._models.append(models[valid])
+
+
+def _located(strand: Strand, kind: str, start: Ints, end: Ints) -> tuple[Bools, Ints, Ints]:
+    """Whether the sequence has each signal of a kind, and where."""
+    if kind == ev.INTRON:
+        return (end - start >= SHORTEST_INTRON) & strand.is_intron(start, end), start, end
+    if kind == ev.START:
+        return (end - start == 3) & strand.spells(start, "ATG"), start, start
+    if kind == ev.STOP:
+        return (end - start == 3) & strand.is_stop(start), end, end
+    # Programs differ in which base beside a splice site they name.
+    motifs, shift = (("GT", "GC"), 0) if kind == ev.DONOR else (("AG",), 2)
+    near = start[:, None] + np.arange(-1, SITE_REACH)
+    found = np.hstack([strand.spells(near - shift, m) & (near < end[:, None] + 2) for m in motifs])
+    site = start - 1 + found.argmax(axis=1) % near.shape[1]
+    return np.any(found, axis=1), site, site
+
+
+def _within_sequence(strand: Strand, records: ChainRecords) -> Bools:
+    """Whether their UTRs are. Readers check only the CDS."""
+    sizes = np.array([len(region.sequence) for region in strand.batch.regions])
+    within: Bools = records.exons.end <= sizes[records.place]
+    return within
+
+
+def _end_at_standard_stops(strand: Strand, reads: Transcripts) -> Bools:
+    ends = reads.exons.end + np.array([[-3], [0]])
+    in_frame = reads.open_end & ((reads.exons.lengths - reads.phase) % 3 == 0)
+    found: Bools = in_frame & strand.spells(ends, "TAA", "TAG", "TGA").any(axis=0)
+    return found

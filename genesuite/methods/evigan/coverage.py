@@ -4,13 +4,14 @@ Curated genes, a lifted annotation or a run that failed on some contigs say noth
 silent. As finders they would vote against every gene there, and look the most precise of all.
 """
 
-from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
 from genesuite.arrays import Bools
-from genesuite.genes.evidence import PREDICTION, Source
-from genesuite.intervals import Part, columns
+from genesuite.genes.evidence import PREDICTION
+from genesuite.methods.evigan.chains import distinct_pairs
+from genesuite.methods.evigan.regions import Evidence
 
 # Shares of the coding bases of the next larger finder. A poor one calls five times too many.
 TINY_SET = 0.15
@@ -20,23 +21,25 @@ UNREAD_GENES = 20  # of that finder in a row, before a set's first gene or after
 UNREAD_SHARE = 0.1  # of that finder's genes in such rows, from which a set is partial
 
 
-def partial_sets(sources: Sequence[Source]) -> Bools:
+def partial_sets(evidence: Evidence) -> Bools:
     """For each source. The largest finder is taken to be whole."""
+    sources, sets = evidence.sources, _GeneSets(evidence)
     partial = np.zeros(len(sources), dtype=bool)
-    sizes = {n: _coding_bases(own) for n, own in enumerate(sources) if own.kind == PREDICTION}
+    sizes = {n: sets.coding_bases(n) for n, own in enumerate(sources) if own.kind == PREDICTION}
     ranked = sorted(sizes, key=lambda n: (-sizes[n], sources[n].name))
 
+    @cache
     def is_part(small: int, large: int) -> bool:
-        own, whole = sources[small], sources[large]
-        return (
-            sizes[small] < SPARSE_SET * sizes[large] and _shared_exons(own, whole) >= SHARED_EXONS
-        ) or _unread(own, whole) >= UNREAD_SHARE * len(whole)
+        is_sparse = sizes[small] < SPARSE_SET * sizes[large]
+        if is_sparse and sets.shared_exons(small, large) >= SHARED_EXONS:
+            return True
+        return sets.unread(small, large) >= UNREAD_SHARE
 
     def has_peer(index: int) -> bool:
         """If another finder is silent in the same places, the larger one calls too much."""
         return any(
             not (is_part(index, other) or is_part(other, index))
-            and SHARED_EXONS <= _shared_exons(sources[index], sources[other]) < 1
+            and SHARED_EXONS <= sets.shared_exons(index, other) < 1
             for other in ranked[1:]
             if other != index
         )
@@ -48,31 +51,38 @@ def partial_sets(sources: Sequence[Source]) -> Bools:
     return partial
 
 
-def _exons(source: Source, sequence: str) -> set[Part]:
-    chains = source.chains.get(sequence, ())
-    return {block for chain in chains if not chain.pseudogene for block in chain.blocks}
+class _GeneSets:
+    """The genes of all finders, which are named by their numbers among the sources."""
 
+    def __init__(self, evidence: Evidence) -> None:
+        predicts = np.array([source.kind == PREDICTION for source in evidence.sources])
+        genes = evidence.chains[predicts[evidence.chains.source] & ~evidence.chains.is_read]
+        exons, self._sequences = genes.blocks, len(evidence.sequences)
+        self._source, self._sequence = genes.source, genes.place
+        self._begin, self._end = exons.begin, exons.end
+        lengths = exons.right - exons.left
+        at, numbers = distinct_pairs(
+            evidence.offsets[genes.place][exons.owner] + exons.left, lengths
+        )
+        self._lengths = lengths[at]
+        self._has = np.zeros((len(predicts), len(at)), dtype=bool)  # [source, distinct exon]
+        self._has[genes.source[exons.owner], numbers] = True
 
-def _coding_bases(source: Source) -> int:
-    return 1 + sum(end - start for name in source.chains for start, end in _exons(source, name))
+    def coding_bases(self, finder: int) -> int:
+        return 1 + int(self._lengths[self._has[finder]].sum())
 
+    def shared_exons(self, finder: int, other: int) -> float:
+        """The share of a finder's exons that the other has."""
+        return int(self._has[other, self._has[finder]].sum()) / max(int(self._has[finder].sum()), 1)
 
-def _shared_exons(source: Source, whole: Source) -> float:
-    shared = count = 0
-    for name in source.chains:
-        own = _exons(source, name)
-        shared, count = shared + len(own & _exons(whole, name)), count + len(own)
-    return shared / max(count, 1)
-
-
-def _unread(source: Source, whole: Source) -> int:
-    """The other finder's genes that lie in long rows outside this source's stretch."""
-    count = 0
-    for name, chains in whole.chains.items():
-        rows = [len(chains)]
-        if own := [chain.blocks[0] for chain in source.chains.get(name, ())]:
-            starts, _ = columns([chain.blocks[0] for chain in chains], 2)
-            last = max(chain.blocks[-1][1] for chain in source.chains[name])
-            rows = [int((starts < min(own)[0]).sum()), int((starts > last).sum())]
-        count += sum(row for row in rows if row >= UNREAD_GENES)
-    return count
+    def unread(self, finder: int, other: int) -> float:
+        """The share of the other's genes that lie in long rows outside this finder's stretch."""
+        own, theirs = self._source == finder, self._source == other
+        first, last = np.full(self._sequences, np.inf), np.zeros(self._sequences)
+        np.minimum.at(first, self._sequence[own], self._begin[own].astype(float))
+        np.maximum.at(last, self._sequence[own], self._end[own].astype(float))
+        sequence, begin = self._sequence[theirs], self._begin[theirs]
+        before = begin < first[sequence]
+        after = ~before & (begin > last[sequence])
+        rows = np.concatenate([np.bincount(sequence[before]), np.bincount(sequence[after])])
+        return int(rows[rows >= UNREAD_GENES].sum()) / max(len(begin), 1)

@@ -56,7 +56,7 @@ def _of_starts(pool: Pool, ratings: Ratings) -> Features:
     starts, strand = pool.elements[ev.START], pool.strand
     at = starts.left
     extension = at - strand.open_frames(at, at % 3)[0]
-    before = strand.atgs.searchsorted(at) - strand.atgs.searchsorted(at - LEADER)
+    before = strand.count_atgs(at - LEADER, at)
     passed_over = (pool.support.spanned(at, starts.right) > 0) & (starts.grade == 0)
     aligned = pool.support.coding((at - BEFORE_START).clip(0), at, at % 3, ratings.proteins)
     return {

@@ -13,7 +13,6 @@ import numpy as np
 
 from genesuite.arrays import Bools, Floats
 from genesuite.genes import evidence as ev
-from genesuite.genes.evidence import Source
 from genesuite.genes.sequence import N
 from genesuite.hmm.lattice import Lattice
 from genesuite.hmm.weights import weigh
@@ -22,6 +21,7 @@ from genesuite.methods.evigan.coverage import partial_sets
 from genesuite.methods.evigan.element_features import of_elements
 from genesuite.methods.evigan.pool import CHAIN, GRADES, SIGNALS, Pool
 from genesuite.methods.evigan.ratings import LOG_LENGTHS, TINY, WINDOWS, Ratings, log_lengths
+from genesuite.methods.evigan.regions import Evidence
 from genesuite.signals.splicing import SiteProfile
 
 ROUNDS = 2  # of juries; the ratings barely move after that
@@ -47,12 +47,13 @@ LEAST_DOUBT = 1e-6  # of any signal, so that sources are alike even where all is
 
 
 class Sample:
-    """The pools of the training regions, laid end to end."""
+    """The pools of the training batches, laid end to end."""
 
-    def __init__(self, pools: Sequence[Pool], sources: Sequence[Source]) -> None:
+    def __init__(self, pools: Sequence[Pool], evidence: Evidence) -> None:
+        sources = evidence.sources
         self.pools, self.kinds = pools, [source.kind for source in sources]
         self.priors = np.array([source.weight for source in sources], dtype=float)
-        self.partial = partial_sets(sources)
+        self.partial = partial_sets(evidence)
         self.finders = (np.array(self.kinds) == ev.PREDICTION) & ~self.partial
         self.grades = {k: np.hstack([p.elements[k].grade for p in pools]) for k in SIGNALS}
         self.made = np.hstack([self.grades[kind] > 0 for kind in PARTS])  # [source, signal]
@@ -119,10 +120,10 @@ class Sample:
 
 
 def learn(
-    pools: Sequence[Pool], sources: Sequence[Source], weights: Mapping[str, float] | None
+    pools: Sequence[Pool], evidence: Evidence, weights: Mapping[str, float] | None
 ) -> tuple[Ratings, list[Floats]]:
     """The ratings, and each pool's posteriors behind them. Without weights, the first guess."""
-    sample = Sample(pools, sources)
+    sample = Sample(pools, evidence)
     finders = sample.finders
     disputed = sample.made[finders].sum(axis=0) <= DISPUTED * finders.sum()
     alike = _likeness(sample, disputed + LEAST_DOUBT)

@@ -10,7 +10,8 @@ import numpy as np
 
 from genesuite.errors import InputError, some, warn
 from genesuite.genes.evidence import PREDICTION
-from genesuite.methods.evigan.checking import CheckedRegion
+from genesuite.methods.evigan.chains import distinct_pairs
+from genesuite.methods.evigan.checking import MISFIT, Checked
 
 ENOUGH = 10  # records that must fail before a source is refused
 # Shares of the tested records that do not fit:
@@ -34,26 +35,32 @@ def judge(name: str, kind: str, counts: Counter[str], table: int, place: str = "
         raise InputError(f"{_fault(name, counts, table, place)}, or leave this source out")
 
 
-def judge_region(checked: CheckedRegion, names: list[str], kinds: list[str], table: int) -> None:
+def judge_regions(checked: Checked, names: list[str], kinds: list[str], table: int) -> None:
     """Only a part of an assembly may have changed, as past a base that polishing has inserted."""
-    region = checked.strands[0].region
-    finders = [
-        (name, counts)
-        for name, kind, counts in zip(names, kinds, checked.counts, strict=True)
-        if kind == PREDICTION and counts["tested"]
-    ]
-    for name, counts in finders:
+    chains = checked.batch.chains
+    predicted = np.isin(kinds, PREDICTION)[chains.source] & ~chains.is_read
+    misfit = checked.chain_fates & MISFIT > 0
+    suspects = np.bincount(chains.place[predicted & misfit]) >= NEIGHBOURS_REFUSED * ENOUGH
+    for number in np.flatnonzero(suspects).tolist():
+        region, finders = checked.batch.regions[number], []
         place = f" in {region.sequence.name}:{region.start + 1}-{region.end}"
-        judge(name, PREDICTION, counts, table, place)
-    size, predicted = ENOUGH * len(finders), sorted(checked.predicted)
-    if 0 < size <= len(predicted):
-        in_a_row = np.convolve([misfit for _, misfit in predicted], np.ones(size), "valid")
-        if in_a_row.max() >= NEIGHBOURS_REFUSED * size:
-            (start, _), _ = next(p for p in predicted[in_a_row.argmax() :] if p[1])
+        for name, kind, counts in zip(names, kinds, checked.counts(number), strict=True):
+            if kind == PREDICTION and counts["tested"]:
+                judge(name, PREDICTION, counts, table, place)
+                finders.append(name)
+        rows = np.flatnonzero(predicted & (chains.place == number))
+        begin, end = chains.blocks.begin[rows], chains.blocks.end[rows]
+        # From left to right. A finder's transcripts with the same ends count as one gene.
+        genes, _ = distinct_pairs(begin, (end - begin) * len(names) + chains.source[rows])
+        begin, fails, size = begin[genes], misfit[rows[genes]], ENOUGH * len(finders)
+        in_a_row = np.convolve(fails, np.ones(size), "valid")
+        if size <= len(genes) and in_a_row.max() >= NEIGHBOURS_REFUSED * size:
+            first = in_a_row.argmax()
             raise InputError(
-                f"{some([name for name, _ in finders])}: from about {region.sequence.name}:"
-                f"{start + 1} on, gene after gene does not fit the sequence; if the assembly was "
-                "changed after they were predicted, predict them again"
+                f"{some(finders)}: from about {region.sequence.name}:"
+                f"{begin[first + fails[first:].argmax()] + 1} on, gene after gene does not fit the "
+                "sequence; if the assembly was changed after they were predicted, predict them "
+                "again"
             )
 
 

@@ -5,7 +5,6 @@ state of the next segment. Exon states carry their frame, and intron states the 
 that was read before the donor, so that no junction can spell a stop.
 """
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -17,15 +16,15 @@ from genesuite.genes import evidence as ev
 from genesuite.genes.genetic_code import GeneticCode
 from genesuite.genes.sequence import word_code
 from genesuite.hmm.kernels import Edges
-from genesuite.intervals import Part
-from genesuite.methods.evigan.checking import SourceEvidence
-from genesuite.methods.evigan.stops import stop_words
-from genesuite.methods.evigan.strands import RegionStrand, Transcript
+from genesuite.methods.evigan import letters
+from genesuite.methods.evigan.chains import Chains, Table, Transcripts
+from genesuite.methods.evigan.claims import Claims
+from genesuite.methods.evigan.strands import Strand
 
 INTERGENIC, EXON, INTRON = 0, 1, 4  # the first state of each sort
 MOVES = 5
 STAY, BEGIN, END, DONOR, ACCEPTOR = range(MOVES)
-Proposals = Mapping[int, Mapping[Part, float]]  # by move: a score for each position and frame
+MOVE_AT = {ev.START: BEGIN, ev.STOP: END, ev.DONOR: DONOR, ev.ACCEPTOR: ACCEPTOR}
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +36,8 @@ class Network:
 
 
 @cache
-def network(stop_words: tuple[str, ...]) -> Network:
-    prefixes = sorted({word[:size] for word in stop_words for size in (1, 2)})
+def network(code: GeneticCode) -> Network:
+    prefixes = sorted({word[:size] for word in letters.stop_words(code) for size in (1, 2)})
     leftovers = "", "N", "NN", *prefixes
     introns = range(INTRON, INTRON + len(leftovers))
     edges = [(s, s, STAY, s - EXON if EXON <= s < INTRON else -1) for s in range(introns.stop)]
@@ -51,47 +50,62 @@ def network(stop_words: tuple[str, ...]) -> Network:
     return Network(hmm.Graph.of((edge[:2] for edge in edges), ends, ends), leftovers, move, frames)
 
 
-def proposals(
-    strand: RegionStrand, evidence: Iterable[SourceEvidence]
-) -> dict[int, dict[Part, float]]:
-    """Every signal that a source proposes, with a score of zero. Splice sites have no frame."""
-    found: dict[int, set[Part]] = {move: set() for move in (BEGIN, END, DONOR, ACCEPTOR)}
-    for own in evidence:
-        found[BEGIN].update(own.signals[ev.START])
-        # A stop codon that an intron splits has no place in these states.
-        found[END].update(key for key in own.signals[ev.STOP] if strand.is_stop(key[0] - 3))
-        for move, kind, end in (DONOR, ev.DONOR, 0), (ACCEPTOR, ev.ACCEPTOR, 1):
-            keys = *own.signals[kind], *own.signals[ev.INTRON]
-            found[move].update((key[end], ev.UNKNOWN) for key in keys)
-        for model in own.models:
-            if model.open_start:
-                found[BEGIN].add((model.cuts[0], model.frames()[0]))
-            if model.open_end:
-                found[END].add((model.cuts[-1], model.frames()[-1]))
-    return {move: dict.fromkeys(keys, 0.0) for move, keys in found.items()}
+@dataclass(frozen=True, eq=False)
+class Proposals(Table):
+    """Places for one sort of move. One that is listed again has the same score."""
+
+    position: Ints
+    frame: Ints  # UNKNOWN for a splice site, which serves all three
+    score: Floats
+
+    @classmethod
+    def at(cls, position: Ints, frame: Ints, score: float = 0.0) -> "Proposals":
+        return cls(position, frame, np.full(len(position), score))
 
 
-def boundaries_of(proposed: Proposals) -> Ints:
-    return np.array(sorted({key[0] for own in proposed.values() for key in own}), dtype=int)
+def proposals(strand: Strand, claims: Claims) -> dict[int, Proposals]:
+    """By move, every signal that a source proposes, with a score of zero."""
+    signals, models = claims.signals, claims.models.transcripts
+    exons, starts, stops = models.exons, signals[ev.START].left, signals[ev.STOP].left
+    stops = stops[strand.is_stop(stops - 3)]  # one that an intron splits has no place in the states
+    open_starts = Proposals.at(exons.begin, models.frames[exons.first])[models.open_start]
+    open_ends = Proposals.at(exons.end, models.frames[exons.last])[models.open_end]
+    donors = np.concatenate([signals[ev.DONOR].left, signals[ev.INTRON].left])
+    acceptors = np.concatenate([signals[ev.ACCEPTOR].left, signals[ev.INTRON].right])
+    starts, stops, donors, acceptors = map(_sorted_set, (starts, stops, donors, acceptors))
+    return {
+        BEGIN: Proposals.joined([Proposals.at(starts, starts % 3), open_starts]),
+        END: Proposals.joined([Proposals.at(stops, stops % 3), open_ends]),
+        DONOR: Proposals.at(donors, np.full(len(donors), ev.UNKNOWN)),
+        ACCEPTOR: Proposals.at(acceptors, np.full(len(acceptors), ev.UNKNOWN)),
+    }
 
 
-def move_scores(strand: RegionStrand, proposed: Proposals, boundaries: Ints) -> Floats:
+def boundaries_of(proposed: dict[int, Proposals]) -> Ints:
+    return _sorted_set(np.concatenate([own.position for own in proposed.values()]))
+
+
+def _sorted_set(positions: Ints) -> Ints:
+    """Several times faster than `np.unique`, which hashes."""
+    ordered = np.sort(positions)
+    return ordered.compress(np.diff(ordered, prepend=-1) != 0)
+
+
+def move_scores(strand: Strand, proposed: dict[int, Proposals], boundaries: Ints) -> Floats:
     """[boundary, edge]: 0 for staying, the proposal's score for a move, or -inf if forbidden."""
-    net = network(strand.stop_words)
-    by_frame = np.full((MOVES, len(boundaries), 3), -np.inf)
-    by_frame[STAY] = 0
+    net = network(strand.code)
+    by_frame = np.full((len(boundaries), MOVES, 3), -np.inf)
+    by_frame[:, STAY] = 0
     for move, own in proposed.items():
-        positions, frames = np.array(list(own), dtype=int).reshape(-1, 2).T
-        rows, values = boundaries.searchsorted(positions), np.array(list(own.values()))
+        rows = boundaries.searchsorted(own.position)
         if move in (BEGIN, END):
-            by_frame[move, rows, frames] = values
+            by_frame[rows, move, own.frame] = own.score
         else:
-            by_frame[move, rows] = values[:, None]
-    scores: Floats = by_frame[net.move, :, net.frame].T.copy()
-    two_before, before, after, two_after = (strand.base_at(boundaries + n) for n in range(-2, 2))
-    situation = boundaries % 3, strand.ends_stop(boundaries), two_before, before, after, two_after
-    scores[~_readable(strand.code)[situation]] = -np.inf
-    return scores
+            by_frame[rows, move] = own.score[:, None]
+    scores = by_frame.reshape(-1, 3 * MOVES).take(3 * net.move + net.frame % 3, axis=1)
+    around = strand.base_at(boundaries + np.arange(-2, 2)[:, None])
+    situation = boundaries % 3, strand.is_stop(boundaries - 3).astype(int), *around
+    return np.where(_readable(strand.code)[situation], scores, -np.inf)
 
 
 @cache
@@ -100,7 +114,7 @@ def _readable(code: GeneticCode) -> Bools:
 
     By a boundary's position modulo 3, whether a stop ends there, and the four bases around it.
     """
-    net, shape = network(stop_words(code)), (3, 2, 5, 5, 5, 5)
+    net, shape = network(code), (3, 2, 5, 5, 5, 5)
     boundaries, at_stop, two_before, before, after, two_after = np.indices(shape).reshape(6, -1)
     graph, allowed = net.graph, np.ones((len(boundaries), net.graph.n_edges), dtype=bool)
     left = {1: before, 2: 5 * two_before + before}
@@ -124,48 +138,42 @@ def _readable(code: GeneticCode) -> Bools:
     return allowed.reshape(*shape, -1)
 
 
-def open_states(strand: RegionStrand, boundaries: Ints) -> Bools:
+def open_states(strand: Strand, boundaries: Ints) -> Bools:
     """[segment, state]: false for an exon with a stop codon or a gap in it.
 
     Segment i ends at boundary i. A stop counts where it ends; one that ends on a boundary is a
     matter for `move_scores`.
     """
-    allowed = np.ones((len(boundaries) + 1, network(strand.stop_words).graph.n_states), bool)
+    allowed = np.ones((len(boundaries) + 1, network(strand.code).graph.n_states), dtype=bool)
     after, until = np.append(0, boundaries), np.append(boundaries, strand.size + 1)
-    for frame, stops in enumerate(strand.stops_by_frame):
-        allowed[:, EXON + frame] = stops.searchsorted(after, "right") >= stops.searchsorted(until)
-    for start, end in zip(strand.gap_starts, strand.gap_ends, strict=True):
-        segments = slice(boundaries.searchsorted(start, "right"), boundaries.searchsorted(end) + 1)
-        allowed[segments, EXON:INTRON] = False
+    _, next_stops = strand.stops_around(after, np.arange(3)[:, None])
+    first_gap, after_gaps = strand.gaps_in(after, until)
+    allowed[:, EXON:INTRON] = ((next_stops >= until) & (first_gap >= after_gaps)).T
     return allowed
 
 
-def genes_of(strand: RegionStrand, boundaries: Ints, paths: Edges) -> list[Transcript]:
-    """The distinct genes along some paths, given as [path, boundary]."""
-    net = network(strand.stop_words)
-    rows, at = np.nonzero(net.move[paths])
-    edges, positions = paths[rows, at], tuple(boundaries[at].tolist())
+def genes_of(strand: Strand, positions: Ints, edges: Edges) -> Transcripts:
+    """The genes along a path, or several end to end, given each edge with its position."""
+    net = network(strand.code)
+    moves = np.flatnonzero(net.move[edges] != STAY)
+    positions, edges = positions[moves], edges[moves]
     firsts, lasts = (np.flatnonzero(net.move[edges] == move) for move in (BEGIN, END))
-    frames = net.frame[edges[firsts]].tolist(), net.frame[edges[lasts]].tolist()
-    spans = [positions[a : b + 1] for a, b in zip(firsts.tolist(), lasts.tolist(), strict=True)]
-    genes = []
-    for cuts, first, last in dict.fromkeys(zip(spans, *frames, strict=True)):
-        phase = (first - cuts[0]) % 3
-        starts = not phase and strand.spliced(cuts[:4]).startswith("ATG")
-        stops = cuts[-1] % 3 == last and strand.is_stop(cuts[-1] - 3)
-        genes.append(Transcript(cuts, phase, open_start=not starts, open_end=not stops))
-    return genes
+    exons = Chains(positions[::2].copy(), positions[1::2].copy(), (lasts + 1 - firsts) // 2)
+    phase = (net.frame[edges[firsts]] - exons.begin) % 3
+    starts = (phase == 0) & letters.first_stops(strand.letters, strand.stops, exons)[1]
+    stops = (exons.end % 3 == net.frame[edges[lasts]]) & strand.is_stop(exons.end - 3)
+    return Transcripts(exons, phase, open_start=~starts, open_end=~stops)
 
 
-def loci(graph: hmm.Graph, path: Edges, intergenic: Floats) -> list[slice]:
-    """Cut the boundaries so that each piece holds one gene of a path.
+def locus_cuts(graph: hmm.Graph, path: Edges, intergenic: Floats) -> list[int]:
+    """Cut the boundaries so that each piece holds one gene of a path. Both ends count as cuts.
 
-    Each cut is in the intergenic segment of highest posterior between two genes.
+    Each other cut is in the intergenic segment of highest posterior between two genes.
     """
-    outside = graph.target[path] == INTERGENIC
-    changes = np.flatnonzero(np.diff(outside, prepend=True))
-    cuts = [
-        end + int(intergenic[end:begin].argmax()) + 1
-        for end, begin in zip(changes[1::2].tolist(), changes[2::2].tolist(), strict=False)
+    changes = np.flatnonzero(np.diff(graph.target[path] == INTERGENIC, prepend=True)).tolist()
+    between = zip(changes[1:-1:2], changes[2::2], strict=True)
+    return [
+        0,
+        *(end + int(intergenic[end:begin].argmax()) + 1 for end, begin in between),
+        len(path),
     ]
-    return [slice(a, b) for a, b in zip([0, *cuts], [*cuts, len(path)], strict=True)]

@@ -1,71 +1,79 @@
-"""Finding the reading frame of a chain of exons."""
+"""Finding the reading frames of chains of exons."""
 
-from genesuite.methods.evigan.strands import SHORTEST_CDS, Cuts, RegionStrand, Transcript
+import numpy as np
+
+from genesuite.arrays import Bools, Ints
+from genesuite.genes.evidence import UNKNOWN
+from genesuite.methods.evigan import letters
+from genesuite.methods.evigan.chains import Chains, Transcripts
+from genesuite.methods.evigan.records import ChainRecords
+from genesuite.methods.evigan.strands import NOWHERE, SHORTEST_CDS, Strand
 
 SHORTEST_ORF = 150  # bases: shorter frames in a transcript are mostly open by chance
+# How much a reading is preferred, the least number first. Otherwise its open ends are counted.
+_WHOLE_GENE, _AS_STATED, _UNREADABLE = -2, -1, 3
 
 
-def reading(strand: RegionStrand, cuts: Cuts, stated: int, fragment: bool) -> Transcript | None:
-    """The frame without an inner stop. A whole gene overrules the stated phase.
+def reading(strand: Strand, records: ChainRecords) -> tuple[Bools, Transcripts]:
+    """Whether each has a frame without an inner stop, and that frame, with a stop that follows.
 
-    A hit was found in its stated frame, and says nothing of the others.
+    A whole gene overrules the stated phase. A hit was found in its stated frame, and says nothing
+    of the others.
     """
-    letters = strand.spliced(cuts)
-    if strand.crosses_gap(cuts) or len(letters) < SHORTEST_CDS:
-        return None
-    readings = []
-    for phase in (stated,) if fragment and stated >= 0 else range(3):
-        stop, ends = strand.first_stop(letters, phase), cuts
-        if not stop and (len(letters) - phase) % 3 == 0 and strand.is_stop(cuts[-1]):
-            stop, ends = len(letters), (*cuts[:-1], cuts[-1] + 3)
-        if stop in (0, len(letters)):
-            found = Transcript(ends, phase, phase > 0 or letters[:3] != "ATG", not stop)
-            if phase == stated or not (found.open_start or found.open_end or fragment):
-                return found
-            readings.append(found)
-    return min(readings, key=lambda r: r.open_start + r.open_end, default=None)
+    exons, phases = records.blocks, np.arange(3)
+    stated, fragment, length = (
+        x[:, None] for x in (records.phase, records.fragment, exons.lengths)
+    )
+    stops, has_start = letters.first_stops(strand.letters, strand.stops, exons)  # [chain, phase]
+    stop_follows = (stops == 0) & ((length - phases) % 3 == 0) & strand.is_stop(exons.end)[:, None]
+    open_start, open_end = (phases > 0) | ~has_start[:, None], (stops == 0) & ~stop_follows
+    rank = np.where(phases == stated, _AS_STATED, open_start.astype(int) + open_end)
+    rank[~(open_start | open_end | fragment)] = _WHOLE_GENE
+    rank[(stops > 0) & (stops < length)] = _UNREADABLE
+    rank[fragment & (stated != UNKNOWN) & (phases != stated)] = _UNREADABLE
+    phase = rank.argmin(axis=1)
+    best = np.arange(len(exons)), phase
+    found = (
+        (rank[best] < _UNREADABLE) & (exons.lengths >= SHORTEST_CDS) & ~strand.crosses_gap(exons)
+    )
+    with_stop = exons.with_ends(exons.begin, exons.end + 3 * stop_follows[best])
+    return found, Transcripts(with_stop, phase, open_start[best], open_end[best])
 
 
-def completed(strand: RegionStrand, read: Transcript) -> Transcript | None:
-    """A piece of a gene, carried on in its frame to the nearest start and stop.
+def completed(strand: Strand, reads: Transcripts) -> Transcripts:
+    """Pieces of genes, carried on in their frames to the nearest start and stop.
 
-    The result has yet to be checked with `RegionStrand.is_valid`.
+    Only the distinct valid results are returned.
     """
-    cuts = read.cuts
-    begin, end = cuts[0] + read.phase, cuts[-1]
-    open_start = open_end = False
-    if read.open_start:
-        floor, (atg, stop) = strand.known_from(cuts[0]) or 0, strand.last_atg_and_stop(begin)
-        if atg >= max(stop, floor):
-            begin = atg
-        elif stop - 3 >= floor:
-            return None
-        else:
-            begin, open_start = floor + (begin - floor) % 3, True
-    if read.open_end:
-        ceiling = strand.known_until(cuts[-1]) or strand.size
-        end = strand.next_stop(end - (read.length - read.phase) % 3)
-        end, open_end = min(end, ceiling), end > ceiling
-    whole = Transcript((begin, *cuts[1:-1], end), 0, open_start, open_end)
-    return whole if begin < whole.cuts[1] and end > whole.cuts[-2] else None
+    exons = reads.exons
+    codon, floor = exons.begin + reads.phase, strand.known_from(exons.begin).clip(0)
+    atg, (stop, _) = strand.last_atg(codon), strand.stops_around(codon, codon % 3)
+    open_start = reads.open_start & (atg < np.maximum(stop, floor))
+    begin = np.where(reads.open_start, atg, codon)
+    begin = np.where(open_start, floor + (codon - floor) % 3, begin)
+    is_blocked = open_start & (stop - 3 >= floor)
+
+    ceiling = strand.known_until(exons.end)
+    ceiling[ceiling == NOWHERE] = strand.size
+    last_codon = exons.end - (exons.lengths - reads.phase) % 3
+    _, stop = strand.stops_around(last_codon + 2, last_codon % 3)
+    open_end = reads.open_end & (stop > ceiling)
+    end = np.where(reads.open_end, np.minimum(stop, ceiling), exons.end)
+
+    longer = exons.with_ends(begin, end)
+    whole = Transcripts(longer, np.zeros_like(begin), open_start, open_end)
+    whole = whole[~is_blocked & (longer.total(longer.left >= longer.right) == 0)]
+    whole = whole[whole.distinct()[0]]
+    return whole[strand.is_valid(whole)]
 
 
-def longest_orf(strand: RegionStrand, cuts: Cuts) -> Transcript | None:
-    letters = strand.spliced(cuts)
-    best, reached, begin = (0, 0), [0, 0, 0], letters.find("ATG")
-    while 0 <= begin <= len(letters) - max(SHORTEST_ORF, best[1] - best[0]):
-        if begin >= reached[begin % 3]:
-            end = strand.first_stop(letters, begin)
-            reached[begin % 3] = end or len(letters)
-            if end - begin > best[1] - best[0]:
-                best = begin, end
-        begin = letters.find("ATG", begin + 1)
-    if best[1] - best[0] < SHORTEST_ORF:
-        return None
-    orf: list[int] = []
-    read = 0
-    for start, end in Transcript(cuts).exons:
-        left, right = max(start, start + best[0] - read), min(end, start + best[1] - read)
-        orf += [left, right] * (left < right)
-        read += end - start
-    return None if strand.crosses_gap(tuple(orf)) else Transcript(tuple(orf))
+def longest_orfs(strand: Strand, chains: Chains) -> tuple[Ints, Transcripts]:
+    """The numbers of the chains that have one, and these frames."""
+    begin, end = letters.longest_frames(strand.letters, strand.stops, chains).T
+    shift = chains.left - chains.read_before
+    left = np.maximum(chains.left, shift + begin[chains.owner])
+    right = np.minimum(chains.right, shift + end[chains.owner])
+    coding = left < right
+    orfs = Chains(left[coding], right[coding], chains.total(coding).astype(np.int64))
+    which = np.flatnonzero((end - begin >= SHORTEST_ORF) & ~strand.crosses_gap(orfs))
+    return which, Transcripts.whole(orfs[which])

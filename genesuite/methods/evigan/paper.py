@@ -4,6 +4,7 @@ Both strands share one chain of consensus states. In each segment, each source s
 that depends on the consensus there and on its own symbol in the segment before.
 """
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -11,13 +12,12 @@ import numpy as np
 
 from genesuite import hmm
 from genesuite.arrays import Floats
-from genesuite.hmm.kernels import Edges
-from genesuite.intervals import Part, shared_length
+from genesuite.genes.gene import Gene
+from genesuite.intervals import columns, shared_length
 from genesuite.methods.evigan import network as nw
-from genesuite.methods.evigan.checking import CheckedRegion
-from genesuite.methods.evigan.results import Locus, RegionCalls, described
-from genesuite.methods.evigan.segments import CLASSES, CONSISTENT, INTRON, SYMBOLS, Problem
-from genesuite.methods.evigan.strands import Transcript
+from genesuite.methods.evigan.checking import Checked
+from genesuite.methods.evigan.results import BatchCalls, Locus, batch_calls, described
+from genesuite.methods.evigan.segments import CLASSES, CONSISTENT, INTRON, SYMBOLS, Passage, Problem
 from genesuite.methods.evigan.support import supports
 
 PSEUDOCOUNT = 0.1  # segments added to each count, so that no symbol is impossible
@@ -43,7 +43,7 @@ class Paper:
         weights = evidence[:, problem.joint.classes[graph.target]] + odds
         return np.where(problem.allowed, weights + declined[:, graph.source], -np.inf)
 
-    def decode(self, checked: CheckedRegion, names: Sequence[str], transcripts: int) -> RegionCalls:
+    def decode(self, checked: Checked, names: Sequence[str], transcripts: int) -> BatchCalls:
         problem = Problem(checked, self.kinds)
         graph, weights = problem.joint.graph, self.log_weights(problem)
         edges = _expect(problem, weights).counts
@@ -51,52 +51,51 @@ class Paper:
         path = hmm.viterbi(graph, weights, problem.codes).edges
         # The chance of each edge, given the state that it leaves.
         onward = edges / np.vstack([graph.initial, states[:-1]])[:, graph.source].clip(1e-300)
-        groups = []
-        for locus in nw.loci(graph, path, states[:, 0]):
-            codes = problem.codes[: locus.stop - locus.start]
-            ranked: dict[tuple[int, Transcript], float] = {}
-            paths = hmm.n_best(graph, weights[locus], codes, transcripts + 1)
-            for rank, found in enumerate([path[locus], *(p.edges for p in paths)]):
-                for first, last in _gene_spans(graph, found):
-                    rows = np.arange(locus.start + first, locus.start + last)
-                    own = found[first:last]
-                    chance = edges[rows[0], own[0]] * onward[rows[1:], own[1:]].prod()
-                    for gene in problem.genes(own[None], slice(rows[0], rows[-1] + 1)):
-                        ranked.setdefault(gene, min(float(chance), 1.0))
-                if not rank and not ranked:
-                    break
-            if ranked:
-                groups.append(ranked)
+        passages: list[Passage] = []
+        groups = []  # the numbers of each locus's passages, first the one on the best path
+        cuts = nw.locus_cuts(graph, path, states[:, nw.INTERGENIC])
+        for first, after in itertools.pairwise(cuts):
+            best = problem.passages(path[first:after], first)
+            codes = problem.codes[: after - first]
+            paths = hmm.n_best(graph, weights[first:after], codes, transcripts + 1)
+            own = best + [one for found in paths for one in problem.passages(found.edges, first)]
+            if best:
+                groups.append(range(len(passages), len(passages) + len(own)))
+                passages += own
+
+        def chance(passage: Passage) -> float:
+            rows, own = passage.first + np.arange(len(passage.edges)), passage.edges
+            return min(float(edges[rows[0], own[0]] * onward[rows[1:], own[1:]].prod()), 1.0)
+
+        loci = _loci(problem, names, passages, list(map(chance, passages)), groups, transcripts)
         exonic = np.isin(problem.joint.classes, (0, INTRON, 2 * INTRON), invert=True)
-        left = problem.boundaries + checked.strands[0].region.start
-        coding = left[:-1], left[1:], states[:-1] @ exonic
-        name = checked.strands[0].region.sequence.name
-        return RegionCalls(
-            name, _loci(checked, names, groups, transcripts), [coding], checked.counts
-        )
-
-
-def _gene_spans(graph: hmm.Graph, path: Edges) -> list[Part]:
-    begins = np.flatnonzero((graph.source[path] == 0) & (graph.target[path] != 0))
-    ends = np.flatnonzero((graph.source[path] != 0) & (graph.target[path] == 0))
-    return list(zip(begins.tolist(), (ends + 1).tolist(), strict=True))
+        coding = problem.boundaries[:-1], problem.boundaries[1:], states[:-1] @ exonic
+        return batch_calls(checked, [loci], [coding])
 
 
 def _loci(
-    checked: CheckedRegion,
+    problem: Problem,
     names: Sequence[str],
-    groups: Sequence[dict[tuple[int, Transcript], float] | dict[tuple[int, Transcript], None]],
+    passages: Sequence[Passage],
+    chances: Sequence[float | None],
+    groups: Sequence[range],
     transcripts: int,
 ) -> list[Locus]:
-    """Each group's first gene is called, with those of the others that overlap it."""
-    genes = {}
-    for number, support in enumerate(supports(checked)):
-        calls = [(t, p) for group in groups for (own, t), p in group.items() if own == number]
-        for (t, _), gene in zip(calls, described(support, names, calls), strict=True):
-            genes[number, t] = gene
+    """Each group's first passage is called if it is valid, with the others that overlap it."""
+    genes: dict[int, Gene] = {}
+    group_of = [group.start for group in groups for _ in group]
+    for strand, support in enumerate(supports(problem.checked)):
+        numbers, found = problem.genes(passages, strand)
+        place = {number: row for row, number in enumerate(numbers.tolist())}
+        firsts = [place.get(group_of[number], row) for number, row in place.items()]
+        own = described(support, names, found, [chances[number] for number in place], firsts)
+        genes.update(zip(place, own, strict=True))
     loci = []
-    for group in groups:
-        first, *rest = (genes[key] for key in group)
+    for group in (group for group in groups if group.start in genes):
+        distinct: dict[object, Gene] = {}
+        for gene in (genes[number] for number in group if number in genes):
+            distinct.setdefault((gene.strand, gene.parts, gene.phase, gene.partial), gene)
+        first, *rest = distinct.values()
         same = [g for g in rest if g.strand == first.strand and shared_length(g.parts, first.parts)]
         written = same[: transcripts - 1]
         loci.append(Locus((first, *written), tuple(g for g in rest if g not in written)[:1]))
@@ -112,7 +111,7 @@ def _expect(problem: Problem, log_weights: Floats) -> hmm.Expectation:
 
 
 def train(
-    sample: Sequence[CheckedRegion], kinds: Sequence[str], seed: int
+    sample: Sequence[Checked], kinds: Sequence[str], seed: int
 ) -> tuple[Paper, list[float | None], list[float]]:
     """EM from the majority vote. Also each source's quality, and each round's log-likelihood."""
     problems, rng = [Problem(checked, kinds) for checked in sample], np.random.default_rng(seed)
@@ -160,14 +159,14 @@ class Vote:
 
     kinds: Sequence[str]
 
-    def decode(self, checked: CheckedRegion, names: Sequence[str], transcripts: int) -> RegionCalls:
+    def decode(self, checked: Checked, names: Sequence[str], transcripts: int) -> BatchCalls:
         problem = Problem(checked, self.kinds)
         joint = problem.joint
         votes = problem.votes[:, joint.classes[joint.graph.target]]
         path = hmm.viterbi(joint.graph, np.where(problem.allowed, votes, -np.inf), problem.codes)
-        genes = problem.genes(path.edges[None], slice(None))
-        loci = _loci(checked, names, [{gene: None} for gene in genes], 1)
-        parts = [part for locus in loci for part in locus.first.parts]
-        left, right = np.array(parts, dtype=int).reshape(-1, 2).T
-        name = checked.strands[0].region.sequence.name
-        return RegionCalls(name, loci, [(left, right, np.ones(len(left)))], checked.counts)
+        passages = problem.passages(path.edges)
+        alone = [range(number, number + 1) for number in range(len(passages))]
+        loci = _loci(problem, names, passages, [None] * len(passages), alone, transcripts=1)
+        exons = columns([part for locus in loci for part in locus.first.parts], 2)
+        left, right = exons - checked.batch.regions[0].start
+        return batch_calls(checked, [loci], [(left, right, np.ones(len(left)))])

@@ -1,7 +1,5 @@
 """The candidate transcripts of a strand, their elements, and what each source says of each."""
 
-import itertools
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +8,9 @@ import numpy as np
 from genesuite.arrays import Bools, Floats, Ints
 from genesuite.genes import evidence as ev
 from genesuite.hmm.jit import kernel
-from genesuite.methods.evigan.strands import Transcript
+from genesuite.methods.evigan.chains import Transcripts, distinct_pairs
+from genesuite.methods.evigan.claims import NO_TRANSCRIPTS
+from genesuite.methods.evigan.strands import NOWHERE
 from genesuite.methods.evigan.support import Support, beside
 
 CHAIN = "chain"
@@ -66,56 +66,45 @@ class GradedElements(Elements):
 
 
 class Pool:
-    def __init__(self, support: Support, transcripts: Iterable[Transcript]) -> None:
-        self.support, self.strand, self.evidence = support, support.strand, support.evidence
-        self.transcripts = sorted(set(transcripts))
-        self.size = len(self.transcripts)
-        cuts = [t.cuts for t in self.transcripts]
-        left, right = np.fromiter(itertools.chain.from_iterable(cuts), np.int64).reshape(-1, 2).T
-        traits = [(len(t.cuts) // 2, *t[1:]) for t in self.transcripts]
-        sizes, phases, open_start, open_end = np.array(traits, dtype=int).reshape(-1, 4).T
-        self.open_ends = open_start + open_end
-        each, last = np.arange(self.size), sizes.cumsum() - 1
-        user, first = each.repeat(sizes), last + 1 - sizes
-        before = np.flatnonzero(user[1:] == user[:-1])  # the exons that an intron follows
-        starts, stops = each[open_start == 0], each[open_end == 0]
-        donors, acceptors = right[before], left[before + 1]
+    """The sources' models, the hints that were made of their records, and any `more`."""
+
+    def __init__(self, support: Support, more: Transcripts = NO_TRANSCRIPTS) -> None:
+        self.support, self.strand, models = support, support.strand, support.claims.models
+        proposed = Transcripts.joined([models.transcripts, support.claims.hints, more])
+        distinct, numbers = proposed.distinct()
+        self.transcripts = transcripts = proposed[distinct]
+        self.size, exons = len(transcripts), transcripts.exons
+        self.open_ends = transcripts.open_start.astype(int) + transcripts.open_end
+        self.lengths: Floats = exons.lengths.astype(float)  # the coding bases of each transcript
+        each, (user, donors, acceptors) = np.arange(self.size), exons.introns
+        starts, stops = each[~transcripts.open_start], each[~transcripts.open_end]
         self.elements = {
             kind: self._graded(kind, users, *beside(kind, positions))
             for kind, users, positions in (
-                (ev.START, starts, left[first[starts]]),
-                (ev.STOP, stops, right[last[stops]]),
-                (ev.DONOR, user[before], donors),
-                (ev.ACCEPTOR, user[before], acceptors),
+                (ev.START, starts, exons.begin[starts]),
+                (ev.STOP, stops, exons.end[stops]),
+                (ev.DONOR, user, donors),
+                (ev.ACCEPTOR, user, acceptors),
             )
         }
-        self.elements[ev.INTRON] = self._graded(ev.INTRON, user[before], donors, acceptors)
-        spans, depth = (left[first], right[last]), self._chain_depths()
+        self.elements[ev.INTRON] = self._graded(ev.INTRON, user, donors, acceptors)
+        depth = self._depths(models.source, numbers[: len(models)], models.depth, self.size)
+        spans = exons.begin, exons.end
         self.chains = GradedElements(*spans, each, each, self.size, _grades(depth, *spans))
         self.elements[CHAIN] = self.chains
 
-        read = (right - left).cumsum() - (right - left)
-        frames = (left + phases[user] - read + read[first][user]) % 3
-        at, used = _distinct(left, 3 * right + frames)
-        self.exons, self.frames = Elements(left[at], right[at], user, used, self.size), frames[at]
+        at, used = distinct_pairs(exons.left, 3 * (exons.right - exons.left) + transcripts.frames)
+        self.exons = Elements(exons.left[at], exons.right[at], exons.owner, used, self.size)
+        self.frames = transcripts.frames[at]
         self.coding = support.coding(self.exons.left, self.exons.right, self.frames)
 
     @cached_property
     def extents(self) -> tuple[Ints, Ints]:
         """Where each transcript lies. A partial one takes up the way to its sequence end or gap."""
-        left, right = self.chains.left.copy(), self.chains.right.copy()
-        for index in np.flatnonzero(self.open_ends).tolist():
-            (begin, *_, end), _, open_start, open_end = self.transcripts[index]
-            if open_start:
-                left[index] = self.strand.known_from(begin) or 0
-            if open_end:
-                right[index] = self.strand.known_until(end) or end
-        return left, right
-
-    @cached_property
-    def lengths(self) -> Floats:
-        """The coding bases of each transcript."""
-        return self.exons.per_transcript(self.exons.right - self.exons.left)
+        left, right = self.chains.left, self.chains.right
+        before, after = self.strand.known_from(left).clip(0), self.strand.known_until(right)
+        runs_on = self.transcripts.open_end & (after != NOWHERE)
+        return np.where(self.transcripts.open_start, before, left), np.where(runs_on, after, right)
 
     @cached_property
     def masked(self) -> Floats:
@@ -131,42 +120,26 @@ class Pool:
         """For each transcript, the sum over its exons divided by its length."""
         return self.exons.per_transcript(of_exons) / self.lengths
 
-    @classmethod
-    def of_sources(cls, support: Support) -> "Pool":
-        return cls(support, (t for own in support.evidence for t in (*own.models, *own.hints)))
-
     def sites(self, kind: str) -> Ints:
         """Where each start, stop or splice site cuts the sequence."""
         own = self.elements[kind]
         return own.left if kind in (ev.START, ev.ACCEPTOR) else own.right
 
-    def _chain_depths(self) -> Floats:
-        index = {transcript: number for number, transcript in enumerate(self.transcripts)}
-        depth = np.zeros((len(self.evidence), self.size))
-        for row, own in zip(depth, self.evidence, strict=True):
-            row[[index[model] for model in own.models]] = list(own.models.values())
-        return depth
+    def _depths(self, source: Ints, element: Ints, depth: Floats, count: int) -> Floats:
+        """[source, element], summed."""
+        sources = self.support.claims.sources
+        sums = np.bincount(source * count + element, depth, sources * count)
+        return sums.astype(float, copy=False).reshape(sources, count)
 
     def _graded(self, kind: str, user: Ints, left: Ints, right: Ints) -> GradedElements:
         """Those that the transcripts use, and any others that a source proposes."""
-        source, their_left, their_right, depths = self.support.signals[kind]
-        left, right = np.concatenate([left, their_left]), np.concatenate([right, their_right])
-        at, number = _distinct(left, right)
-        left, right, depth = left[at], right[at], np.zeros((len(self.evidence), len(at)))
-        np.add.at(depth, (source, number[len(user) :]), depths)
-        near = NEAR * (kind != ev.INTRON)
+        theirs = self.support.signals(kind)
+        left, right = np.concatenate([left, theirs.left]), np.concatenate([right, theirs.right])
+        at, number = distinct_pairs(left, right - left)
+        left, right, near = left[at], right[at], NEAR * (kind != ev.INTRON)
+        depth = self._depths(theirs.source, number[len(user) :], theirs.depth, len(at))
         grade = _grades(depth, left - near, right + near)
         return GradedElements(left, right, user, number[: len(user)], self.size, grade)
-
-
-def _distinct(first: Ints, second: Ints) -> tuple[Ints, Ints]:
-    """Where to find each distinct pair, in rising order, and each pair's number in that order."""
-    order = np.lexsort((second, first))
-    first, second, new = first[order], second[order], np.ones(len(order), dtype=bool)
-    new[1:] = (first[1:] != first[:-1]) | (second[1:] != second[:-1])
-    number = np.empty_like(order)
-    number[order] = new.cumsum() - 1
-    return order[new], number
 
 
 def _grades(depth: Floats, left: Ints, right: Ints) -> Ints:

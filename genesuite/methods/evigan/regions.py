@@ -1,123 +1,185 @@
-"""The genome cut into regions that no evidence chain crosses, which are decoded one by one."""
+"""The genome cut into regions that no evidence chain crosses, and these gathered into batches.
 
-import bisect
+A region is a whole sequence, unless that is long. Small regions are decoded many at a time, but
+none affects another.
+"""
+
 import itertools
 import math
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from genesuite.arrays import Ints
-from genesuite.genes.evidence import Signal, Source, Structure
+import numpy as np
+
+from genesuite.arrays import Bools, Ints
+from genesuite.errors import InputError
+from genesuite.genes.evidence import Source
 from genesuite.genes.sequence import Sequence
-from genesuite.intervals import Part, columns, merged
+from genesuite.intervals import Part, batches, columns, runs, spread, starts_of
+from genesuite.methods.evigan.records import ChainRecords, SignalRecords
 
-SIZE = 1_000_000  # a region has one to two times this many bases, if the evidence has gaps
+SIZE = 1_000_000  # a long sequence's regions have one to two times this many bases
+BATCH_BASES = 1_500_000  # enough that the steps of a batch take longer than their set-up
 TRAINING_RECORDS = 60_000  # enough to rate the sources: some thousands of genes
 FEWEST_TRAINING_BASES = 6_000_000  # deep alignments give many records for few genes
 MOST_TRAINING_BASES = 40_000_000  # the sample is held in memory
-TRAINING_REGIONS = 4000  # each small contig takes memory of its own
+SHORTEST_MASK = 100  # bases: shorter runs of lower case are mostly simple repeats, as in genes
 
 
 @dataclass(frozen=True, eq=False)
-class EvidenceRegion:
+class Region:
+    number: int  # among all, along the genome
     sequence: Sequence
     start: int
     end: int
-    chains: list[list[Structure]]  # by source
-    signals: list[list[Signal]]
-    reads: list[list[Structure]]
-    repeats: Ints  # [left or right, repeat]
 
-    @property
-    def records(self) -> int:
-        return sum(map(len, self.chains)) + sum(map(len, self.signals))
+    def __len__(self) -> int:
+        return self.end - self.start
 
 
-def cut_regions(
-    sequences: list[Sequence], sources: list[Source], repeats: Iterable[Source] = ()
-) -> list[EvidenceRegion]:
-    """The cuts of a sequence depend on its own evidence alone."""
-    masks = list(repeats)
-    return [r for sequence in sequences for r in _regions(sequence, sources, masks) if r.records]
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Some regions with their records, whose `place` is the number of a region in this list."""
+
+    regions: list[Region]
+    chains: ChainRecords
+    signals: SignalRecords
+    repeats: Ints  # [place, left or right, repeat]: soft-masked, or what a source calls a repeat
 
 
-def _regions(
-    sequence: Sequence, sources: list[Source], masks: list[Source]
-) -> Iterator[EvidenceRegion]:
-    name = sequence.name
-    chains = [[c for c in source.chains.get(name, ()) if not c.pseudogene] for source in sources]
-    signals = [source.signals.get(name, []) for source in sources]
-    reads = [source.reads.get(name, []) for source in sources]
-    repeats = columns([b for own in masks for r in own.chains.get(name, ()) for b in r.blocks], 2)
-    if len(sequence) < 2 * SIZE:
-        yield EvidenceRegion(sequence, 0, len(sequence), chains, signals, reads, repeats)
-        return
-    cuts = _cuts(len(sequence), chains, signals)
-    regions = [
-        EvidenceRegion(
-            sequence,
-            start,
-            end,
-            chains=[[] for _ in sources],
-            signals=[[] for _ in sources],
-            reads=[[] for _ in sources],
-            repeats=repeats[:, (repeats[0] < end) & (repeats[1] > start)].clip(start, end),
+class Evidence:
+    """The records of the sources that vote, sorted into the regions that have any.
+
+    The cuts of a sequence depend on its own evidence alone.
+    """
+
+    def __init__(
+        self,
+        sequences: list[Sequence],
+        sources: list[Source],
+        repeats: Iterable[Source] = (),
+        soft_masked: bool = True,
+    ) -> None:
+        self.sequences, self.sources = sequences, sources
+        self._repeats, self._soft_masked = list(repeats), soft_masked
+        numbers = {sequence.name: number for number, sequence in enumerate(sequences)}
+        sizes = np.array([len(sequence) for sequence in sequences], dtype=np.int64)
+        self.offsets = starts_of(sizes)  # of the sequences, if they are laid end to end
+        self.chains = chains = ChainRecords.of(sources, numbers)
+        self.signals = signals = SignalRecords.of(sources, numbers)
+        # Both kinds of record in one list, chains first.
+        place = np.concatenate([chains.place, signals.place])
+        left = np.concatenate([chains.blocks.begin, signals.start])
+        right = np.concatenate([chains.blocks.end, signals.end])
+        self._check_ends(place, right > sizes[place])
+        left, right = left + self.offsets[place], right + self.offsets[place]
+        counts = np.concatenate([~chains.is_read, np.ones(len(signals), dtype=bool)])
+        is_chain = np.arange(len(place)) < len(chains)
+        gaps = [_gaps(left[own], right[own]) for own in (counts, counts & is_chain)]
+        everywhere = list(self._cut(gaps))
+        starts, ends = columns([(at + own.start, at + own.end) for at, own in everywhere], 2)
+        region = starts.searchsorted(left, "right") - 1
+        region[right > ends[region]] = len(everywhere)  # stray long introns and reads are lost
+        self._order = region.argsort(kind="stable")
+        self._firsts = region[self._order].searchsorted(np.arange(len(everywhere) + 1))
+        self._counted = np.concatenate([chains.source, signals.source])[counts], region[counts]
+        self._records = np.bincount(region[counts], minlength=len(everywhere))
+        self.regions = [own for _, own in everywhere if self._records[own.number]]
+
+    def _check_ends(self, place: Ints, is_beyond: Bools) -> None:
+        if is_beyond.any():
+            name = self.sequences[place[is_beyond.argmax()]].name
+            raise InputError(f"evidence lies past the end of {name}; give the assembly it is for")
+
+    def _cut(self, gaps: list[tuple[Ints, Ints]]) -> Iterable[tuple[int, Region]]:
+        """Every region, with the offset of its sequence."""
+        numbers = itertools.count()
+        for sequence, offset in zip(self.sequences, self.offsets.tolist(), strict=True):
+            for start, end in itertools.pairwise(_cuts(len(sequence), offset, gaps)):
+                yield offset, Region(next(numbers), sequence, start, end)
+
+    def batch(self, regions: list[Region]) -> Batch:
+        numbers = np.array([region.number for region in regions])
+        place, at = spread(self._firsts[numbers], self._firsts[numbers + 1])
+        rows = self._order[at]
+        is_chain = rows < len(self.chains)
+        chains, signals = (
+            self.chains[rows[is_chain]],
+            self.signals[rows[~is_chain] - len(self.chains)],
         )
-        for start, end in itertools.pairwise(cuts)
-    ]
-    for index in range(len(sources)):
-        for chain in chains[index]:
-            regions[bisect.bisect(cuts, chain.blocks[0][0]) - 1].chains[index].append(chain)
-        for signal in signals[index]:
-            region = regions[bisect.bisect(cuts, signal.start) - 1]
-            if signal.end <= region.end:
-                region.signals[index].append(signal)
-        for chain in reads[index]:
-            region = regions[bisect.bisect(cuts, chain.blocks[0][0]) - 1]
-            if chain.blocks[-1][1] <= region.end:
-                region.reads[index].append(chain)
-    yield from regions
+        repeats = [(n, *part) for n, own in enumerate(regions) for part in self._repeats_in(own)]
+        return Batch(
+            regions,
+            replace(chains, place=place[is_chain]),
+            replace(signals, place=place[~is_chain]),
+            columns(repeats, 3),
+        )
+
+    def _repeats_in(self, region: Region) -> Iterable[Part]:
+        sequence, start, end = region.sequence, region.start, region.end
+        if self._soft_masked and sequence.soft_mask:
+            left, right = runs(sequence.masked(start, end))
+            yield from (np.stack([left, right], 1)[right - left >= SHORTEST_MASK] + start).tolist()
+        if sequence.name in self._stated_repeats:
+            parts = self._stated_repeats[sequence.name]
+            yield from parts[:, (parts[0] < end) & (parts[1] > start)].clip(start, end).T.tolist()
+
+    @cached_property
+    def _stated_repeats(self) -> dict[str, Ints]:
+        parts: dict[str, list[Part]] = defaultdict(list)
+        for source in self._repeats:
+            for name, copies in source.chains.items():
+                parts[name] += [block for copy in copies for block in copy.blocks]
+        return {name: columns(own, 2) for name, own in parts.items()}
+
+    def training_sample(self) -> list[Region]:
+        """Regions spread over the genome, with some thousands of genes; on a small one, all.
+
+        Each source adds its fullest region, so that even one with little evidence is rated.
+        """
+        bases = sum(map(len, self.regions))
+        least, most = bases / MOST_TRAINING_BASES, bases / FEWEST_TRAINING_BASES
+        step = math.ceil(max(min(self._records.sum() / TRAINING_RECORDS, most), least))
+        ordered = sorted(self.regions, key=lambda region: (region.sequence.name, region.start))
+        if step <= 1:
+            return ordered
+        numbers, (source, region) = np.array([own.number for own in ordered]), self._counted
+        chosen = np.arange(len(ordered)) % step == 0
+        for index in range(len(self.sources)):
+            records = np.bincount(region[source == index], minlength=len(self._records))[numbers]
+            chosen[records.argmax()] |= not records[chosen].any()
+        return list(itertools.compress(ordered, chosen.tolist()))
 
 
-def _cuts(size: int, chains: list[list[Structure]], signals: list[list[Signal]]) -> list[int]:
+def in_batches(regions: list[Region]) -> list[list[Region]]:
+    """Whole sequences share batches. A part of a sequence has one to itself."""
+    whole = [region for region in regions if len(region) == len(region.sequence)]
+    parts = [[region] for region in regions if len(region) < len(region.sequence)]
+    return parts + batches(whole, map(len, whole), BATCH_BASES)
+
+
+def _gaps(left: Ints, right: Ints) -> tuple[Ints, Ints]:
+    """The starts and ends of what these stretches leave free. Some end before they start."""
+    return np.append(0, np.sort(right)), np.append(np.sort(left), np.iinfo(np.int64).max)
+
+
+def _cuts(size: int, offset: int, gaps: list[tuple[Ints, Ints]]) -> list[int]:
     """One cut in every third half-size, in the middle of its widest gap in the evidence.
 
     Stray long introns may leave no gap, and then only the chains count.
     """
-    spans = merged((chain.blocks[0][0], chain.blocks[-1][1]) for own in chains for chain in own)
-    with_signals = merged([*spans, *((s.start, s.end) for own in signals for s in own)])
+    if size < 2 * SIZE:
+        return [0, size]
     cuts = [0]
-    for low in range(SIZE, size - 3 * SIZE // 4, 3 * SIZE // 2):
-        for taken in with_signals, spans:
-            if gap := _widest_gap(taken, low, low + SIZE // 2):
-                cuts.append(sum(gap) // 2)
+    for low in range(offset + SIZE, offset + size - 3 * SIZE // 4, 3 * SIZE // 2):
+        high = low + SIZE // 2
+        for starts, ends in gaps:
+            near = slice(ends.searchsorted(low), starts.searchsorted(high))
+            left, right = starts[near].clip(low), ends[near].clip(max=high)
+            if (right > left).any():
+                widest = (right - left).argmax()
+                cuts.append(int(left[widest] + right[widest]) // 2 - offset)
                 break
     return [*cuts, size]
-
-
-def _widest_gap(taken: tuple[Part, ...], low: int, high: int) -> Part | None:
-    first, last = (bisect.bisect_left(taken, (position,)) for position in (low, high))
-    edges = [low, *itertools.chain(*taken[max(first - 1, 0) : last]), high]
-    gaps = [(max(a, low), min(b, high)) for a, b in zip(edges[::2], edges[1::2], strict=True)]
-    start, end = max(gaps, key=lambda gap: gap[1] - gap[0])
-    return (start, end) if start < end else None
-
-
-def training_sample(regions: list[EvidenceRegion]) -> list[EvidenceRegion]:
-    """Regions spread over the genome, with some thousands of genes; on a small one, all.
-
-    Each source adds its fullest region, so that even one with little evidence is rated.
-    """
-    records, bases = sum(r.records for r in regions), sum(r.end - r.start for r in regions)
-    least, most = bases / MOST_TRAINING_BASES, bases / FEWEST_TRAINING_BASES
-    step = math.ceil(
-        max(min(records / TRAINING_RECORDS, most), least, len(regions) / TRAINING_REGIONS)
-    )
-    ordered = sorted(regions, key=lambda region: (region.sequence.name, region.start))
-    if step <= 1:
-        return ordered
-    chosen = set(ordered[::step])
-    for index in range(len(regions[0].chains)):
-        if not any(region.chains[index] or region.signals[index] for region in chosen):
-            chosen.add(max(ordered, key=lambda r: len(r.chains[index]) + len(r.signals[index])))
-    return [region for region in ordered if region in chosen]

@@ -8,15 +8,17 @@ from genesuite.arrays import Floats, Ints
 from genesuite.genes import evidence as ev
 from genesuite.hmm.lattice import Lattice
 from genesuite.hmm.weights import weigh
-from genesuite.intervals import Cover
+from genesuite.intervals import Cover, spread
 from genesuite.methods.evigan import features, standing
+from genesuite.methods.evigan.chains import distinct_pairs
 from genesuite.methods.evigan.element_features import Features, of_elements
-from genesuite.methods.evigan.pool import Pool
+from genesuite.methods.evigan.pool import Elements, Pool
 from genesuite.methods.evigan.ratings import Ratings
 from genesuite.methods.evigan.results import Stretches, coding_track
 
 CALLED = 0.5  # the least mean posterior that the bases of a called transcript code
 NEGLIGIBLE = 1e-4  # the posterior below which a mixed transcript is no rival
+ROUNDING_ERROR = 1e-9  # a smaller posterior depends on the rest of the batch, and counts as zero
 STANDING_GAIN = 100.0  # more than all the genes that could replace one can gain
 STANDING_POSTERIOR = 0.5  # the least of a model that nothing contradicts
 LEAD_UNIT = 4  # log odds
@@ -27,6 +29,11 @@ _AS_SCORED = (  # features of the score that tell of the probability too
     *("start_inner", "all_introns_seen", "one_exon", "codon_usage"),
     *("no_finder", "no_alignment", "on_finders_alone"),
 )
+
+
+def _posterior(lattice: Lattice, scores: Floats) -> Floats:
+    posterior = lattice.sum(scores).posterior
+    return np.where(posterior > ROUNDING_ERROR, posterior, 0)
 
 
 class Scored:
@@ -44,7 +51,7 @@ class Scored:
         self.scores = weigh(self.features, weights)
         self.left, self.right = pool.extents if screens else (pool.chains.left, pool.chains.right)
         self.lattice = Lattice(self.left, self.right)
-        self.posterior = self.lattice.sum(self.scores).posterior
+        self.posterior = _posterior(self.lattice, self.scores)
 
     def coding(self, posterior: Floats) -> Stretches:
         exons = self.pool.exons
@@ -64,11 +71,12 @@ class Scored:
         chosen: list[int] = []
         free, introns = np.arange(self.pool.size), self.pool.elements[ev.INTRON]
         while len(free):
-            self.posterior[free] = self.lattice[free].sum(self.scores[free]).posterior
+            lattice = self.lattice[free]
+            self.posterior[free] = _posterior(lattice, self.scores[free])
             posterior = np.zeros(self.pool.size)
-            posterior[free] = self.lattice[free].sum((self.scores + self.lead)[free]).posterior
+            posterior[free] = _posterior(lattice, (self.scores + self.lead)[free])
             gains = posterior * (self.exists(posterior) > CALLED) + STANDING_GAIN * self.standing
-            new = free[self.lattice[free].best((gains * ~self.repeats)[free])]
+            new = free[lattice.best((gains * ~self.repeats)[free])]
             chosen += new.tolist()
             used = introns.of_users(new)
             within = Cover(introns.left[used], introns.right[used])
@@ -78,16 +86,18 @@ class Scored:
 
     def rivals(self, chosen: list[int]) -> tuple[Ints, Ints]:
         """Pairs of a candidate and a chosen gene that share an exon's end."""
-        owner = {cut: index for index in chosen for cut in self.pool.transcripts[index].cuts}
+        exons, size = self.pool.transcripts.exons, self.pool.size
+        cuts, users = np.concatenate([exons.left, exons.right]), np.tile(exons.owner, 2)
+        is_chosen = np.isin(np.arange(size), chosen)
+        order = np.flatnonzero(is_chosen[users])
+        order = order[cuts[order].argsort()]
         plausible = (self.posterior > NEGLIGIBLE) | self.pool.chains.grade.any(axis=0)
-        pairs = [
-            (index, first)
-            for index in np.flatnonzero(plausible & ~self.repeats).tolist()
-            for first in set(map(owner.get, self.pool.transcripts[index].cuts))
-            if first is not None and first != index
-        ]
-        others, firsts = np.array(pairs, dtype=int).reshape(-1, 2).T
-        return others, firsts
+        theirs = np.flatnonzero((plausible & ~self.repeats & ~is_chosen)[users])
+        ends = (cuts[order].searchsorted(cuts[theirs], side) for side in ("left", "right"))
+        which, at = spread(*ends)
+        others, firsts = users[theirs[which]], users[order[at]]
+        distinct, _ = distinct_pairs(others, firsts)
+        return others[distinct], firsts[distinct]
 
     def as_first(self) -> Features:
         """The posterior assumes that some candidate is right. These tell when none may be."""
@@ -120,14 +130,14 @@ class Scored:
     def as_further(self, others: Ints, firsts: Ints) -> Features:
         """What speaks for each further transcript being real as well as its gene's first."""
         introns, grade = self.pool.elements[ev.INTRON], self.pool.chains.grade
-        outside, used = self.elements[ev.INTRON]["intron_outside"].tolist(), introns.used.tolist()
-        at = introns.user.searchsorted(np.arange(self.pool.size + 1)).tolist()
-        own_introns = [
-            [outside[n] for n in set(used[at[i] : at[i + 1]]).difference(used[at[j] : at[j + 1]])]
-            for i, j in zip(others.tolist(), firsts.tolist(), strict=True)
-        ]
+        bounds = introns.user.searchsorted(np.arange(self.pool.size + 1))
+        pair, use = spread(bounds[others], bounds[others + 1])
+        used, count = introns.used[use], len(introns.left)
+        is_own = ~np.isin(firsts[pair] * count + used, introns.user * count + introns.used)
+        own_introns = Elements(introns.left, introns.right, pair[is_own], used[is_own], len(others))
+        outside = self.elements[ev.INTRON]["intron_outside"]
         both = (grade[:, others] > 0) & (grade[:, firsts] > 0)
         return {name: values[others] for name, values in self.as_first().items()} | {
-            "own_introns_outside": np.array([min(own, default=0.0) for own in own_introns]),
+            "own_introns_outside": own_introns.weakest(outside, 0),
             "one_finder_has_both": both[self.ratings.finders].any(axis=0).astype(float),
         }

@@ -1,74 +1,64 @@
-"""Which stretches of a strand each source covers."""
+"""Which stretches of a strand each source covers, and which signals it has."""
 
-import itertools
-from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from genesuite.arrays import Bools, Floats, Ints
 from genesuite.genes import evidence as ev
-from genesuite.intervals import Cover, columns
-from genesuite.methods.evigan.checking import CheckedRegion, SourceEvidence
-from genesuite.methods.evigan.strands import RegionStrand
+from genesuite.intervals import Cover
+from genesuite.methods.evigan.chains import Transcripts, distinct_pairs
+from genesuite.methods.evigan.checking import Checked
+from genesuite.methods.evigan.claims import Claims, Signals
+from genesuite.methods.evigan.strands import Strand
 
 ALL = slice(None)
 
 
-def by_source(rows: Sequence[Collection[tuple[int, ...]]], width: int) -> tuple[Ints, Ints]:
-    """The number of each row's source, and the columns of all rows."""
-    owner = np.arange(len(rows)).repeat([len(own) for own in rows])
-    return owner, columns(list(itertools.chain.from_iterable(rows)), width)
-
-
 class Support:
-    """A strand with its evidence, and that on the other strand. Results are [source, stretch].
+    """A strand with the claims about it, and about the other strand. Results are [source, item].
 
     One `Cover` serves all sources, each moved into a lane of its own.
     """
 
-    def __init__(
-        self, strand: RegionStrand, evidence: list[SourceEvidence], opposite: list[SourceEvidence]
-    ) -> None:
-        self.strand, self.evidence, self.opposite = strand, evidence, opposite
-        self._lanes = np.arange(len(evidence)) * 3 * strand.size  # with room for three frames
+    def __init__(self, strand: Strand, claims: Claims, opposite: Claims) -> None:
+        self.strand, self.claims, self.opposite = strand, claims, opposite
+        self._lanes = np.arange(claims.sources) * 3 * strand.size  # with room for three frames
 
-    def _cover(self, rows: Sequence[Collection[tuple[int, ...]]], width: int) -> Cover:
-        owner, found = by_source(rows, width)
-        return Cover(*(found[:2] + self._lanes[owner]))
+    def _cover(self, source: Ints, left: Ints, right: Ints) -> Cover:
+        return Cover(left + self._lanes[source], right + self._lanes[source])
 
     def _bases(self, cover: Cover, left: Ints, right: Ints, lanes: Ints) -> Floats:
         return cover(left + lanes[:, None], right + lanes[:, None])
 
     @cached_property
     def _spans(self) -> Cover:
-        return self._cover([[*own.spans, *own.signals[ev.INTRON]] for own in self.evidence], 2)
+        spans, introns = self.claims.spans, self.claims.signals[ev.INTRON]
+        return self._cover(
+            np.concatenate([spans.source, introns.source]),
+            np.concatenate([spans.left, introns.left]),
+            np.concatenate([spans.right, introns.right]),
+        )
 
     @cached_property
     def _blocks(self) -> Cover:
-        owner, found = by_source([own.blocks for own in self.evidence], 3)
-        frames, at = np.nonzero((found[2] == np.arange(3)[:, None]) | (found[2] == ev.UNKNOWN))
-        return Cover(*(found[:2, at] + self._lanes[owner[at]] + frames * self.strand.size))
+        own = self.claims.blocks
+        frames, at = np.nonzero((own.frame == np.arange(3)[:, None]) | (own.frame == ev.UNKNOWN))
+        shift = frames * self.strand.size
+        return self._cover(own.source[at], own.left[at] + shift, own.right[at] + shift)
 
     @cached_property
     def _opposite_blocks(self) -> Cover:
-        return self._cover([own.blocks for own in self.opposite], 3)
+        own = self.opposite.blocks
+        return self._cover(own.source, *self.strand.mirrored(own.left, own.right))
 
-    @cached_property
-    def signals(self) -> dict[str, tuple[Ints, Ints, Ints, Floats]]:
-        """By kind: each signal's source, left, right and depth. An intron gives two sites too."""
-        found: dict[str, tuple[Ints, Ints, Ints, Floats]] = {}
-        for kind in ev.INTRON, ev.START, ev.STOP, ev.DONOR, ev.ACCEPTOR:
-            tables = [own.signals[kind] for own in self.evidence]
-            owner, (first, second) = by_source(tables, 2)
-            depth = np.array([value for table in tables for value in table.values()], dtype=float)
-            if kind in (ev.DONOR, ev.ACCEPTOR):
-                sources, donors, acceptors, depths = found[ev.INTRON]
-                first = np.concatenate([first, donors if kind == ev.DONOR else acceptors])
-                owner, depth = np.concatenate([owner, sources]), np.concatenate([depth, depths])
-            left, right = (first, second) if kind == ev.INTRON else beside(kind, first)
-            found[kind] = owner, left, right, depth
-        return found
+    def signals(self, kind: str) -> Signals:
+        """Introns, or the exon's base at each signal of another kind. An intron has two sites."""
+        own, introns = self.claims.signals[kind], self.claims.signals[ev.INTRON]
+        if kind in (ev.DONOR, ev.ACCEPTOR):
+            at = introns.left if kind == ev.DONOR else introns.right
+            own = Signals.joined([own, Signals(introns.source, at, at, introns.depth)])
+        return own if kind == ev.INTRON else Signals(own.source, *beside(kind, own.left), own.depth)
 
     def spanned(self, left: Ints, right: Ints, sources: Bools | slice = ALL) -> Floats:
         """The bases that lie within a gene, an alignment or an intron."""
@@ -80,9 +70,23 @@ class Support:
         return self._bases(self._blocks, left + shift, right + shift, self._lanes[sources])
 
     def antisense(self, left: Ints, right: Ints) -> Floats:
-        return self._bases(
-            self._opposite_blocks, self.strand.size - right, self.strand.size - left, self._lanes
-        )
+        return self._bases(self._opposite_blocks, left, right, self._lanes)
+
+    def has_signals(self, kind: str, left: Ints, right: Ints) -> Bools:
+        own = self.claims.signals[kind]
+        left, right = np.concatenate([own.left, left]), np.concatenate([own.right, right])
+        return self._has(own.source, distinct_pairs(left, right - left)[1])
+
+    def has_models(self, transcripts: Transcripts) -> Bools:
+        own = self.claims.models
+        both = Transcripts.joined([own.transcripts, transcripts])
+        return self._has(own.source, both.distinct()[1])
+
+    def _has(self, source: Ints, numbers: Ints) -> Bools:
+        """From the numbers of the sources' items, followed by those of the items in question."""
+        has = np.zeros((self.claims.sources, numbers.max(initial=0) + 1), dtype=bool)
+        has[source, numbers[: len(source)]] = True
+        return has[:, numbers[len(source) :]]
 
 
 def beside(kind: str, positions: Ints) -> tuple[Ints, Ints]:
@@ -91,7 +95,5 @@ def beside(kind: str, positions: Ints) -> tuple[Ints, Ints]:
     return (positions, positions + 1) if opens else (positions - 1, positions)
 
 
-def supports(checked: CheckedRegion) -> list[Support]:
-    return [
-        Support(checked.strands[n], checked.evidence[n], checked.evidence[1 - n]) for n in (0, 1)
-    ]
+def supports(checked: Checked) -> list[Support]:
+    return [Support(checked.strands[n], checked.claims[n], checked.claims[1 - n]) for n in (0, 1)]

@@ -1,9 +1,12 @@
-"""Untranslated regions, from the aligned transcripts that agree with a CDS."""
+"""Untranslated regions, from the aligned transcripts that agree with a CDS.
+
+Positions are those of the sequence, negated on the reverse strand, so that they rise along a gene.
+"""
 
 import bisect
 import itertools
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,10 +14,10 @@ import numpy as np
 
 from genesuite.genes.evidence import PREDICTION
 from genesuite.genes.gene import Gene
-from genesuite.intervals import Part, columns, merged
-from genesuite.methods.evigan.checking import CheckedRegion, SourceEvidence
+from genesuite.intervals import Part, merged
+from genesuite.methods.evigan.chains import Chains, Cuts
+from genesuite.methods.evigan.checking import Checked
 from genesuite.methods.evigan.results import Locus
-from genesuite.methods.evigan.strands import Cuts, RegionStrand
 
 FIVE_PRIME, THREE_PRIME = -1, 1
 # Beyond these numbers, a UTR is rather the rest of a longer CDS, or another gene.
@@ -39,17 +42,34 @@ class _Evidence(NamedTuple):
     is_predicted: bool
 
 
-def with_utrs(loci: list[Locus], checked: CheckedRegion, kinds: Iterable[str]) -> list[Locus]:
-    """The same loci, with the exons of each called transcript."""
-    from_finder = [kind == PREDICTION for kind in kinds]
+Aligned = dict[int, list[_Evidence]]  # by strand, in the order of their cuts
+
+
+def transcripts_by_region(checked: Checked, kinds: Sequence[str]) -> dict[int, Aligned]:
+    """The distinct ones, for the regions that have any."""
+    found: dict[int, Aligned] = defaultdict(lambda: defaultdict(list))
+    for strand, claims in zip(checked.strands, checked.claims, strict=True):
+        models = claims.transcribed
+        is_predicted = np.isin(kinds, PREDICTION)[models.source]
+        at, numbers = replace(models.transcripts, phase=is_predicted.astype(np.int64)).distinct()
+        exons = models.transcripts.exons[at]
+        # A predicted UTR may pass a cut between regions, and then there is only one.
+        regions = strand.region_of(exons.begin).clip(0)
+        origins = strand.origins[regions][exons.owner]
+        cuts = Chains(exons.left - origins, exons.right - origins, exons.sizes).cuts()
+        depths = np.bincount(numbers, models.depth).tolist()
+        distinct = map(_Evidence, cuts, depths, is_predicted[at].tolist())
+        for region, transcript in zip(regions.tolist(), distinct, strict=True):
+            found[region][strand.sign].append(transcript)
+    return found
+
+
+def with_utrs(loci: list[Locus], aligned: Aligned) -> list[Locus]:
+    """The same loci of a region, with the exons of each called transcript."""
     called = [locus for locus in loci if locus.transcripts]
-    strands = {
-        strand.sign: _Transcribed(strand, evidence, from_finder, called)
-        for strand, evidence in zip(checked.strands, checked.evidence, strict=True)
-        if any(own.transcripts for own in evidence)
-    }
+    strands = {sign: _Transcribed(sign, own, called) for sign, own in aligned.items()}
     return [
-        replace(locus, transcripts=tuple(own.extended(gene, locus) for gene in locus.transcripts))
+        locus._replace(transcripts=tuple([own.extended(gene, locus) for gene in locus.transcripts]))
         if locus.transcripts and (own := strands.get(locus.first.strand))
         else locus
         for locus in loci
@@ -59,31 +79,25 @@ def with_utrs(loci: list[Locus], checked: CheckedRegion, kinds: Iterable[str]) -
 class _Transcribed:
     """The transcripts on one strand, and the called genes that they must not run into."""
 
-    def __init__(
-        self,
-        strand: RegionStrand,
-        evidence: Sequence[SourceEvidence],
-        from_finder: Sequence[bool],
-        called: Sequence[Locus],
-    ) -> None:
-        self.strand = strand
-        self.transcripts = [
-            _Evidence(cuts, depth, predicted)
-            for own, predicted in zip(evidence, from_finder, strict=True)
-            for cuts, depth in own.transcripts.items()
-        ]
-        self.spans = columns([(cuts[0], cuts[-1]) for cuts, _, _ in self.transcripts], 2)
-        exons = (
-            (*strand.place(*part), locus.first.strand, locus)
+    def __init__(self, sign: int, transcripts: list[_Evidence], called: Sequence[Locus]) -> None:
+        self.sign, self.transcripts = sign, transcripts
+        self.begins = [own.cuts[0] for own in transcripts]
+        self.reach = list(itertools.accumulate([own.cuts[-1] for own in transcripts], max))
+        exons = [
+            (left, right, locus.first.strand, locus)
             for locus in called
-            for part in locus.first.parts
-        )
+            for left, right in _exons(_cuts(locus.first, sign))
+        ]
         self.coding = sorted(exons, key=lambda exon: exon[0])
-        self.coding_reach = list(itertools.accumulate((exon[1] for exon in self.coding), max))
+        self.coding_reach = list(itertools.accumulate([exon[1] for exon in self.coding], max))
 
     def extended(self, gene: Gene, locus: Locus) -> Gene:
-        cds: Cuts = sum((self.strand.place(*part) for part in gene.parts), ())
-        agreeing = [own for own in self._over(cds[0], cds[-1]) if _agrees(own.cuts, cds)]
+        cds = _cuts(gene, self.sign)
+        agreeing = [
+            own
+            for own in self._over(cds[0], cds[-1])
+            if (own.cuts[0] < cds[0] or own.cuts[-1] > cds[-1]) and _agrees(own.cuts, cds)
+        ]
         if not agreeing:
             return gene
         before: Cuts = ()
@@ -95,12 +109,12 @@ class _Transcribed:
         if after:
             after = *after[:-1], self._tail((*cds[:-1], *after), cds[-1], locus)
         cuts = (*(_outwards(before, FIVE_PRIME) or cds[:1]), *cds[1:-1], *(after or cds[-1:]))
-        exons = merged(self.strand.unplace(*exon) for exon in _exons(cuts))
+        exons = merged(_exons(_outwards(cuts, self.sign)))
         return gene if cuts == cds else replace(gene, exons=exons)
 
     def _over(self, left: int, right: int) -> list[_Evidence]:
-        near = np.flatnonzero((self.spans[0] < right) & (self.spans[1] > left))
-        return [self.transcripts[n] for n in near.tolist()]
+        near = slice(bisect.bisect_right(self.reach, left), bisect.bisect_left(self.begins, right))
+        return [own for own in self.transcripts[near] if own.cuts[-1] > left]
 
     def _utrs(self, cds: Cuts, agreeing: list[_Evidence], locus: Locus, side: int) -> list[Utr]:
         """A gene finder's own UTR is only a guess, and serves where no alignment does."""
@@ -139,10 +153,15 @@ class _Transcribed:
             left, right, sign, owner = self.coding[index]
             if left >= utr[-1]:
                 break
-            stretches = [(utr[0], utr[-1])] if sign == self.strand.sign else _exons(utr)
+            stretches = [(utr[0], utr[-1])] if sign == self.sign else _exons(utr)
             if owner is not locus and any(a < right and left < b for a, b in stretches):
                 return True
         return False
+
+
+def _cuts(gene: Gene, sign: int) -> Cuts:
+    """Its CDS as the strand of this sign counts."""
+    return _outwards(tuple(itertools.chain.from_iterable(gene.parts[:: gene.strand])), sign)
 
 
 def _exons(cuts: Cuts) -> list[Part]:
