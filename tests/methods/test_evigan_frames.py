@@ -138,7 +138,8 @@ def case(request):
 def test_validity(case):
     _, strand, plain, chains = case
     given = list(itertools.product(chains, range(3), (False, True), (False, True)))
-    transcripts = Transcripts(Chains.of(chains), *map(np.array, list(zip(*given, strict=True))[1:]))
+    chains, *traits = zip(*given, strict=True)
+    transcripts = Transcripts(Chains.of(chains), *map(np.array, traits))
     assert strand.is_valid(transcripts).tolist() == [plain.is_valid(*own) for own in given]
     assert strand.is_valid(transcripts).any()
 

@@ -128,7 +128,10 @@ def test_a_gene_within_an_intron_is_kept(strand):
     nested = sim.placed(inner_blocks, shift, strand, len(inner))
     reads = sim.source("reads", [], ev.TRANSCRIPT, sim.introns([*TRUE, outer, nested]))
     sources = [sim.source("a", [*TRUE, outer]), sim.source("b", [*TRUE, outer, nested]), reads]
-    assert {outer, nested} <= set(sim.called(combine(sources, genome)))
+    found = combine(sources, genome)
+    genes = dict(zip(sim.called(found), found.annotations[0].genes, strict=True))
+    assert outer in genes
+    assert genes[nested].probability > 0.95  # its host is no rival
 
 
 def test_a_gene_from_one_source_needs_outside_support():

@@ -47,8 +47,9 @@ def call(
     scored: Scored, weights: Weights, names: Sequence[str], isoforms: bool
 ) -> Iterator[tuple[int, Locus]]:
     """A strand's genes, and the loci that are only listed, each with the number of its region."""
-    pool, first = scored.pool, _probability(scored.as_first(), weights.first)
-    likely, least = scored.choose(), _least_probabilities(scored).tolist()
+    pool, likely = scored.pool, scored.choose()  # first, as it settles the nested posteriors
+    first = _probability(scored.as_first(), weights.first)
+    least = _least_probabilities(scored).tolist()
     chosen = [index for index in likely if first[index] >= least[index]]
     groups = _genes(scored, weights, chosen, first, isoforms)
     groups += [_Group([], [(i, first[i])], Doubt.IMPROBABLE) for i in sorted({*likely} - {*chosen})]
