@@ -44,7 +44,9 @@ class Alignment:
                 raise ValueError(f"{sequence.name} has no bases")
             line[np.frombuffer(row.encode(), np.uint8) != ord("-")] = encode(sequence.letters)
         kept = np.flatnonzero(cells.min(axis=0) < GAP)
-        return cls(tuple(sequences), cells=cells.take(kept, axis=1), given_columns=kept)
+        if len(kept) < cells.shape[1]:
+            cells = cells.take(kept, axis=1)
+        return cls(tuple(sequences), cells, given_columns=kept)
 
     def __len__(self) -> int:
         return len(self.sequences)

@@ -14,7 +14,7 @@ from genesuite.methods.ssa import phylo, signals
 from genesuite.methods.ssa.phylo import evidence, history, phylogeny
 from genesuite.methods.ssa.phylo.comparison import compare
 from genesuite.methods.ssa.phylo.lineages import lineages_of
-from genesuite.methods.ssa.phylo.selection import effects_of
+from genesuite.methods.ssa.phylo.selection import REVERSED, effects_of
 from genesuite.methods.ssa.phylo.substitution import Substitutions
 from genesuite.signals.strand import Strand
 from tests.evolving import HIV_ROWS, descendant, family, hiv_with, random_gene
@@ -283,8 +283,9 @@ def test_sums_over_the_history_agree_with_plain_loops(circular):
 
     slots, table = rng.integers(3, size=100), rng.random((3, 4**5, 2))
     totals = np.zeros((100, 2))
-    for at, word, time in zip(chances.at, chances.word, chances.time, strict=True):
-        totals[at] += time * table[slots[at], word]
+    for key, time in zip(chances.key, chances.time, strict=True):
+        at, word = 99 - key // 4**5, REVERSED[key % 4**5]
+        totals[at] += time * table[slots[at], word] * past.trusted[2, 99 - at]
     model = Substitutions.fit(lineages, effects_of(STANDARD), slots)
     assert model.expected(table) == pytest.approx(totals)
 

@@ -65,16 +65,17 @@ def test_ancestors_and_expected_changes_agree_with_enumeration(seed):
         for a, b, _ in tree.branches():
             changes[b, {0: 0, 2: 1}.get(abs(int(bases[a]) - int(bases[b])), 2)] += p
     branches = pruning.kimura(0.7 * tree.length, 0.3 * tree.length)
-    nodes, counts = pruning.reconstruct(tree, column[None], np.array([2.0]), branches)
-    assert marginal[np.arange(len(tree)), nodes[0]] == pytest.approx(marginal.max(axis=1))
+    nodes, counts = pruning.reconstruct(tree, column[:, None], np.array([2.0]), branches)
+    inner = marginal[tree.n_rows :]
+    assert inner[np.arange(len(inner)), nodes[:, 0]] == pytest.approx(inner.max(axis=1))
     assert counts == pytest.approx(2 * changes / marginal[0].sum())
 
 
 def test_nodes_that_lie_between_no_two_bases_are_absent():
     tree = Tree.of(4, [(4, 0, 0.1), (4, 1, 0.1), (4, 5, 0.1), (5, 2, 0.1), (5, 3, 0.1)])
     branches = pruning.kimura(tree.length, tree.length)
-    nodes, counts = pruning.reconstruct(tree, np.uint8([[5, 4, 1, 1]]), np.ones(1), branches)
-    assert nodes.tolist() == [[4, 4, 1, 1, 4, 1]]
+    nodes, counts = pruning.reconstruct(tree, np.uint8([[5, 4, 1, 1]]).T, np.ones(1), branches)
+    assert nodes.T.tolist() == [[4, 1]]
     assert counts.sum(axis=1) == pytest.approx([0, 0, 1, 1, 0, 0])
 
 

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from genesuite.arrays import Floats, Ints
+from genesuite.arrays import Bools, Floats, Ints
+from genesuite.hmm.jit import kernel
 from genesuite.intervals import window_sums
 from genesuite.methods.ssa.phylo.lineages import Lineages, allowing_loss
 from genesuite.methods.ssa.phylo.relatives import Relatives
@@ -70,18 +71,17 @@ def weigh_codons(
     sense, selected, nonsense = nearby.T
     counts = np.bincount(changes.at, minlength=size).astype(float)
     density = window_sums(counts, NEARBY) / window_sums(np.ones(size), NEARBY)
-    weight = 1 / (1 + density[changes.at, None] / SATURATED)
-
-    # Where a codon changed twice on a branch, this change may have come first or last.
-    first, last = (changes.before, MIDDLE[changes.after]), (changes.after, MIDDLE[changes.before])
-    factor = (effects.log_factor[..., :3][first] + effects.log_factor[..., :3][last]) / 2
-    was_stop, is_stop = effects.is_stop[changes.before, :3], effects.is_stop[changes.after, :3]
-    through_stop = effects.stops[..., :3][first] | effects.stops[..., :3][last]
-    amino_acids = weight * (factor - np.log(selected / sense)[lineages.codons])
-    amino_acids[was_stop | is_stop | through_stop] = 0
-    no_stop = weight * np.log1p(nonsense / sense).clip(max=1)[lineages.codons]
-    no_stop[is_stop] = np.log(NONSENSE)
-    no_stop[was_stop] = 0
+    amino_acids, no_stop = _weigh_changes(
+        changes.at,
+        changes.before,
+        changes.after,
+        1 / (1 + density / SATURATED),
+        np.log(selected / sense),
+        np.log1p(nonsense / sense).clip(max=1),
+        effects.log_factor,
+        effects.is_stop,
+        effects.stops,
+    )
 
     hosts = slots[:, None] & WITHOUT_PLACE
     unnoticed = (hosts[changes.at] > 0) & (hosts[changes.at] & model.altered_slots()[:, None] == 0)
@@ -90,6 +90,42 @@ def weigh_codons(
     expected *= (silent.sum() + 1) / (expected.sum() + 1)
     density = np.tile(density, lineages.copies)
     return CodonEvidence(lineages, relatives, amino_acids, no_stop, density, silent, expected)
+
+
+@kernel(
+    "f8[:, :, ::1](i8[::1], i8[::1], i8[::1], f8[::1], f8[::1], f8[::1], f8[:, :, ::1], "
+    "b1[:, ::1], b1[:, :, ::1])"
+)
+def _weigh_changes(
+    at: Ints,
+    before: Ints,
+    after: Ints,
+    weight: Floats,
+    usual_factor: Floats,
+    stop_avoided: Floats,
+    log_factor: Floats,
+    is_stop: Bools,
+    stops: Bools,
+) -> Floats:
+    """[amino acids or no stop, change, codon position]. `weight` is by base; the two logs after
+    it are by codon, and the last three are `Effects`."""
+    ratios = np.zeros((2, len(at), 3))
+    for change in range(len(at)):
+        old, new, own_weight = before[change], after[change], weight[at[change]]
+        # Where a codon changed twice on a branch, this change may have come first or last.
+        for place in range(3):
+            first, last = (old, MIDDLE[new], place), (new, MIDDLE[old], place)
+            codon = at[change] - place
+            if is_stop[old, place]:
+                continue
+            if is_stop[new, place]:
+                ratios[1, change, place] = np.log(NONSENSE)
+                continue
+            ratios[1, change, place] = own_weight * stop_avoided[codon]
+            if not (stops[first] or stops[last]):
+                factor = (log_factor[first] + log_factor[last]) / 2
+                ratios[0, change, place] = own_weight * (factor - usual_factor[codon])
+    return ratios
 
 
 def _rate_table(model: Substitutions) -> Floats:

@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from genesuite.arrays import Floats
+from genesuite.arrays import Floats, Ints
+from genesuite.genes.sequence import word_codes
 from genesuite.hmm.weights import Columns
 from genesuite.methods.ssa.candidates import SHORTEST, Entries, Kind, find_entries
 from genesuite.methods.ssa.phylo.evidence import CodonEvidence
-from genesuite.methods.ssa.phylo.relatives import NEAR_STOP, SLIPPERY, START, STOP
+from genesuite.methods.ssa.phylo.relatives import NEAR_STOP, START, STOP, Relatives
+from genesuite.methods.ssa.signals import slips_at
 from genesuite.methods.ssa.strand_calls import Described
 from genesuite.signals.strand import FrameSums, Orfs, Strand
 
@@ -48,6 +50,14 @@ def entries_with_conserved_leads(strand: Strand, orfs: Orfs, evidence: CodonEvid
     return Entries(orf, position, kind)[np.lexsort((kind, position, orf))]
 
 
+def _lacking_slippery_site(relatives: Relatives, sites: Ints) -> Floats:
+    before, width = 6, 10  # the heptamer, and the codon after it
+    windows = relatives.windows(sites, before, width)
+    codons = word_codes(windows.ravel(), 3).astype(np.int64).reshape(-1, width)
+    slips = np.array([slips_at(own, before) for own in codons], dtype=bool)
+    return relatives.mean(~slips.reshape(windows.shape[:2]), sites, 0.0)
+
+
 def entry_features(single: Described, evidence: CodonEvidence) -> Columns:
     """Columns of shape [entry]."""
     orfs, entries, relatives = single.lattice.orfs, single.lattice.entries, evidence.relatives
@@ -68,10 +78,10 @@ def entry_features(single: Described, evidence: CodonEvidence) -> Columns:
     lost = np.zeros(len(entries))
     for way, signal, offset in (
         (Kind.AUG, START, 0),
-        (Kind.SLIP, SLIPPERY, 0),
         (Kind.READTHROUGH, STOP, -3),
     ):
         lost[kind == way] = relatives.lacking(signal, start[kind == way] + offset)
+    lost[kind == Kind.SLIP] = _lacking_slippery_site(relatives, start[kind == Kind.SLIP])
     # Leaders align poorly, which is no reason to think that the gene began before them.
     leader = (kind == Kind.EDGE) > single.entry_features.get("edge_of_piece", False)
     lost[leader] = 1 - best_in_orf((kind == Kind.AUG) * (1 - lost))[leader]

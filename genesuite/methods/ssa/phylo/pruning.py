@@ -5,13 +5,21 @@ probability of no change, of the transition, and of each of the two transversion
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from genesuite.arrays import Bases, Floats, Ints
+from genesuite.genes.sequence import A, C, G, N, T
 from genesuite.genes.tree import Tree
 from genesuite.hmm.jit import kernel
 
+Counts = NDArray[np.int32]
+Four = tuple[float, float, float, float]  # for A, C, G and T
+
 SHORTEST = 1e-7  # rows that differ are never quite at distance zero
-ABSENT = 4
+ABSENT = N
+FAINT = 1e-20  # likelihoods are scaled up from here, long before they could underflow
+LANES = 32  # columns that go through the tree together, so that their arithmetic is vectorised
+A_, C_, G_, T_ = (base * LANES for base in range(N))  # where each base's lanes begin
 
 
 def kimura(transitions: Floats, transversions: Floats) -> Floats:
@@ -36,17 +44,19 @@ def log_likelihoods(
 
 
 def reconstruct(
-    tree: Tree, columns: Bases, repeats: Floats, branches: Floats
+    tree: Tree, cells: Bases, repeats: Floats, branches: Floats
 ) -> tuple[Bases, Floats]:
-    """The likeliest base of each node, [column, node], and what each branch is expected to hold.
+    """From [row, column], the likeliest bases [inner node, column], and what each branch holds.
 
-    That is [node, 3]: columns without a change, with a transition and with a transversion.
-    Only the nodes and branches that lie between known bases count; other nodes are ABSENT.
+    That is [node, 3]: the columns expected without a change, with a transition and with a
+    transversion. Only the nodes and branches between known bases count; other nodes are ABSENT.
     """
-    nodes, counts = np.empty((len(columns), len(tree)), np.uint8), np.zeros((len(tree), 3))
-    work, sides = np.empty((3, len(tree), 4)), np.empty((2, len(tree)), np.int64)
-    _up_and_down(tree.order, tree.parent, branches, columns, repeats, work, sides, nodes, counts)
-    return nodes, counts
+    inner = np.empty((len(tree) - len(cells), cells.shape[1]), dtype=np.uint8)
+    counts = np.zeros((len(tree), 3))
+    cells = np.ascontiguousarray(cells)
+    _up_and_down(tree.order, tree.parent, branches, cells, repeats, inner, counts)
+    _mark_absent(tree.order, tree.parent, cells, inner)
+    return inner, counts
 
 
 @kernel("void(i8[::1], i8[::1], f8[:, :, ::1], u1[:, ::1], i8[::1], i8[::1], f8[:, ::1], f8[::1])")
@@ -76,7 +86,7 @@ def _prune(
             for x in range(4):
                 below[above, x] *= spread + same * below[node, x] + within * below[node, x ^ 2]
                 total += below[above, x]
-            if total < 1e-20:
+            if total < FAINT:
                 scale += np.log(total)
                 for x in range(4):
                     below[above, x] /= total
@@ -85,71 +95,140 @@ def _prune(
         result[task] = scale + np.log(below[root, base] if base < ABSENT else mean)
 
 
-@kernel(
-    "void(i8[::1], i8[::1], f8[:, ::1], u1[:, ::1], f8[::1], f8[:, :, ::1], i8[:, ::1], "
-    "u1[:, ::1], f8[:, ::1])"
-)
+@kernel("void(i8[::1], i8[::1], f8[:, ::1], u1[:, ::1], f8[::1], u1[:, ::1], f8[:, ::1])")
 def _up_and_down(
     order: Ints,
     parent: Ints,
     branches: Floats,
-    columns: Bases,
+    cells: Bases,
     repeats: Floats,
-    work: Floats,
-    sides: Ints,
-    nodes: Bases,
+    inner: Bases,
     counts: Floats,
 ) -> None:
-    n_rows, root = columns.shape[1], order[0]
-    below, sent, belief = work[0], work[1], work[2]
-    known, joined = sides[0], sides[1]  # known bases at or below a node; whether it is between two
-    for column in range(len(columns)):
-        for node in range(len(order)):
-            base = columns[column, node] if node < n_rows else ABSENT
-            known[node] = joined[node] = 1 if base < ABSENT else 0
-            for x in range(4):
-                below[node, x] = 1.0 if base >= ABSENT or base == x else 0.0
-        for index in range(len(order) - 1, 0, -1):
-            node = order[index]
-            above, across = parent[node], branches[node, 2]
-            same, within = branches[node, 0] - across, branches[node, 1] - across
-            spread = across * (below[node, 0] + below[node, 1] + below[node, 2] + below[node, 3])
-            known[above] += known[node]
-            total = 0.0
-            for x in range(4):
-                sent[node, x] = spread + same * below[node, x] + within * below[node, x ^ 2]
-                below[above, x] *= sent[node, x]
-                total += below[above, x]
-            if total < 1e-20:
-                for x in range(4):
-                    below[above, x] /= total
-        for x in range(4):
-            belief[root, x] = below[root, x]
-        for index in range(1, len(order)):
-            node = order[index]
-            above, across = parent[node], branches[node, 2]
-            same, within = branches[node, 0], branches[node, 1]
-            a, c = belief[above, 0] / sent[node, 0], belief[above, 1] / sent[node, 1]
-            g, t = belief[above, 2] / sent[node, 2], belief[above, 3] / sent[node, 3]
-            outside = (a, c, g, t)
-            kept = turned = crossed = 0.0
-            for x in range(4):
-                stay = below[node, x] * same * outside[x]
-                turn = below[node, x] * within * outside[x ^ 2]
-                cross = below[node, x] * across * (outside[x ^ 1] + outside[x ^ 3])
-                belief[node, x] = stay + turn + cross
-                kept, turned, crossed = kept + stay, turned + turn, crossed + cross
-            share = 1 / (kept + turned + crossed)
-            for x in range(4):
-                belief[node, x] *= share
-            if 0 < known[node] < known[root]:
-                joined[node] = joined[above] = 1
-                counts[node, 0] += repeats[column] * share * kept
-                counts[node, 1] += repeats[column] * share * turned
-                counts[node, 2] += repeats[column] * share * crossed
-        for node in range(len(order)):
-            best = 0
-            for x in range(1, 4):
-                if belief[node, x] > belief[node, best]:
-                    best = x
-            nodes[column, node] = best if joined[node] else ABSENT
+    # On the way up, the likelihood of what lies below each node; on the way down, its posterior.
+    # Each inner node has a line, and so has the root. The other rows share one, to spare the cache.
+    n_rows, root = len(cells), order[0]
+    line = np.arange(len(order)) - n_rows + 2
+    line[:n_rows], line[root] = 1, 0
+    belief, changes = np.empty((len(order) - n_rows + 2, N * LANES)), np.empty(3 * LANES)
+    known = np.empty((len(belief), LANES), dtype=np.int32)  # bases at or below each node
+    weights = np.zeros(LANES)
+    for first in range(0, cells.shape[1], LANES):
+        last = min(first + LANES, cells.shape[1])
+        belief[:], known[:], weights[:] = 1.0, 0, 0.0
+        weights[: last - first] = repeats[first:last]
+        _observe(cells[root, first:last], belief[0], known[0])
+        for node in order[:0:-1]:
+            own, above = line[node], line[parent[node]]
+            if node < n_rows:
+                _observe(cells[node, first:last], belief[own], known[own])
+            _send_up(belief[own], belief[above], branches[node])
+            for lane in range(LANES):
+                known[above, lane] += known[own, lane]
+        for node in order[1:]:
+            own, above = line[node], line[parent[node]]
+            if node < n_rows:
+                _observe(cells[node, first:last], belief[own], known[own])
+            _send_down(belief[above], belief[own], branches[node], changes)
+            _count(changes, weights, known[own], known[0], counts[node])
+            if node >= n_rows:
+                _choose_bases(belief[own], inner[node - n_rows, first:last])
+
+
+def _observe(bases: Bases, belief: Floats, known: Counts) -> None:
+    for lane in range(len(bases)):
+        base, missing = bases[lane], bases[lane] >= N
+        known[lane] = not missing
+        belief[A_ + lane], belief[C_ + lane] = (base == A) | missing, (base == C) | missing
+        belief[G_ + lane], belief[T_ + lane] = (base == G) | missing, (base == T) | missing
+
+
+def _count(changes: Floats, weights: Floats, below: Counts, known: Counts, counts: Floats) -> None:
+    """Add up the lanes in which the branch has known bases on both sides."""
+    kept = turned = crossed = 0.0
+    for lane in range(LANES):
+        weight = weights[lane] * ((below[lane] > 0) & (below[lane] < known[lane]))
+        kept += weight * changes[lane]
+        turned += weight * changes[LANES + lane]
+        crossed += weight * changes[2 * LANES + lane]
+    counts[0], counts[1], counts[2] = counts[0] + kept, counts[1] + turned, counts[2] + crossed
+
+
+def _along(bases: Four, same: float, within: float, across: float) -> Four:
+    """The likelihood of each base at one end of a branch, given those at the other."""
+    a, c, g, t = bases
+    to_purine, to_pyrimidine = across * (c + t), across * (a + g)
+    return (
+        same * a + within * g + to_purine,
+        same * c + within * t + to_pyrimidine,
+        same * g + within * a + to_purine,
+        same * t + within * c + to_pyrimidine,
+    )
+
+
+def _load(belief: Floats, lane: int) -> Four:
+    return belief[A_ + lane], belief[C_ + lane], belief[G_ + lane], belief[T_ + lane]
+
+
+def _times(first: Four, second: Four) -> Four:
+    return first[0] * second[0], first[1] * second[1], first[2] * second[2], first[3] * second[3]
+
+
+def _store(bases: Four, belief: Floats, lane: int) -> float:
+    """Scaled to a sum of one. Returns the factor."""
+    a, c, g, t = bases
+    factor = 1 / (a + c + g + t)
+    belief[A_ + lane], belief[C_ + lane] = a * factor, c * factor
+    belief[G_ + lane], belief[T_ + lane] = g * factor, t * factor
+    return factor
+
+
+def _send_up(below: Floats, above: Floats, branch: Floats) -> None:
+    same, within, across = branch[0], branch[1], branch[2]
+    for lane in range(LANES):
+        sent = _along(_load(below, lane), same, within, across)
+        _store(_times(sent, _load(above, lane)), above, lane)
+
+
+def _send_down(above: Floats, below: Floats, branch: Floats, changes: Floats) -> None:
+    """`changes` gets the lanes' probabilities of no change, a transition and a transversion."""
+    same, within, across = branch[0], branch[1], branch[2]
+    for lane in range(LANES):
+        own = _load(below, lane)
+        sent, whole = _along(own, same, within, across), _load(above, lane)
+        a, c, g, t = whole[0] / sent[0], whole[1] / sent[1], whole[2] / sent[2], whole[3] / sent[3]
+        factor = _store(_times(own, _along((a, c, g, t), same, within, across)), below, lane)
+        changes[lane] = factor * same * (a * own[0] + c * own[1] + g * own[2] + t * own[3])
+        changes[LANES + lane] = (
+            factor * within * (g * own[0] + t * own[1] + a * own[2] + c * own[3])
+        )
+        changes[2 * LANES + lane] = 1 - changes[lane] - changes[LANES + lane]
+
+
+def _choose_bases(belief: Floats, bases: Bases) -> None:
+    """Ties go to the first base."""
+    for lane in range(len(bases)):
+        a, c, g, t = _load(belief, lane)
+        bases[lane] = 2 + (t > g) if max(g, t) > max(a, c) else c > a
+
+
+@kernel("void(i8[::1], i8[::1], u1[:, ::1], u1[:, ::1])")
+def _mark_absent(order: Ints, parent: Ints, cells: Bases, inner: Bases) -> None:
+    """An inner node lies between known bases if two of its branches lead to some."""
+    n_rows = len(cells)
+    ways = np.zeros(inner.shape, dtype=np.uint8)  # such branches; more than two count as two
+    for node in order[parent[order] >= n_rows][::-1]:
+        above = ways[parent[node] - n_rows]
+        for column in range(len(above)):
+            leads = cells[node, column] < N if node < n_rows else ways[node - n_rows, column] > 0
+            above[column] = min(above[column] + leads, 2)
+    for node in order[order >= n_rows]:
+        own, is_first = ways[node - n_rows], parent[node] < n_rows
+        for column in range(len(own)):
+            if is_first:
+                leads = cells[parent[node], column] < N
+            else:
+                leads = ways[parent[node] - n_rows, column] > (own[column] > 0)
+            own[column] = min(own[column] + leads, 2)
+            if own[column] < 2:
+                inner[node - n_rows, column] = ABSENT

@@ -13,14 +13,13 @@ from genesuite.methods.ssa.candidates import ATG
 from genesuite.methods.ssa.phylo.history import History
 from genesuite.methods.ssa.signals import ACCEPTOR as ACCEPTOR_PROFILE
 from genesuite.methods.ssa.signals import DONOR as DONOR_PROFILE
-from genesuite.methods.ssa.signals import slippery_sites
 from genesuite.signals.strand import Strand
 
-START, STOP, NEAR_STOP, SLIPPERY = (1 << bit for bit in range(4))
+START, STOP, NEAR_STOP = (1 << bit for bit in range(3))
 NEAR = 8  # codons by which a stop may move, or the aligner may misplace it
 DONOR, ACCEPTOR = range(2)
 NO_SITE = -5.0  # bits
-FRAME = 4
+FRAME = 3  # the first bit that holds the frame
 # For each kind of site: its profile, and the offset and bases of the pair that it must have.
 _SITES = (DONOR_PROFILE, 0, (G, T)), (ACCEPTOR_PROFILE, -2, (A, G))
 
@@ -34,51 +33,57 @@ class Signals:
     trusted: Bools
     cells: Bases  # [row, column], on the forward strand
     sizes: Ints  # [row]
-    circular: Bases
+    circular: Bools
 
 
 def signals_of(history: History, sign: int, code: GeneticCode) -> Signals:
     alignment = history.alignment
-    found = np.empty(alignment.cells.shape, dtype=np.uint8)
-    for row, sequence in enumerate(alignment.sequences):
-        layout = alignment.layout(row).read_along(sign)
-        strand = Strand(sequence, layout.strand, code)
-        bits = (strand.codons == ATG).view(np.uint8) * START + strand.is_stop.view(np.uint8) * STOP
-        bits[slippery_sites(strand)] |= SLIPPERY
-        cells = np.ascontiguousarray(alignment.cells[row, ::sign])
-        _mark_near_stops(bits)
-        _spread_signals(np.roll(bits[strand.turn], -layout.first), cells, found[row])
+    circular = np.array([sequence.circular for sequence in alignment.sequences])
+    by_codon = (START * (np.arange(len(code.is_stop)) == ATG) + STOP * code.is_stop).astype(
+        np.uint8
+    )
     return Signals(
         sign,
-        found.T,
+        found=_find_signals(alignment.cells, circular, sign, by_codon).T,
         trusted=history.trusted.T[::sign],
         cells=alignment.cells,
         sizes=np.array([len(sequence) for sequence in alignment.sequences]),
-        circular=np.array([sequence.circular for sequence in alignment.sequences], dtype=np.uint8),
+        circular=circular,
     )
 
 
-@kernel("void(u1[::1])")
-def _mark_near_stops(bits: Bases) -> None:
-    for at in range(len(bits)):
-        if bits[at] & STOP:
-            for near in range(max(at - 3 * NEAR, at % 3), min(at + 3 * NEAR + 1, len(bits)), 3):
-                bits[near] |= NEAR_STOP
+@kernel("u1[:, ::1](u1[:, ::1], b1[::1], i8, u1[::1])")
+def _find_signals(cells: Bases, circular: Bools, sign: int, by_codon: Bases) -> Bases:
+    found = np.empty_like(cells)
+    reach = 3 * NEAR
+    margin = reach + 3  # bases around a row: N, or a circle's other end
+    bases, bits = np.zeros((2, cells.shape[1] + 2 * margin), dtype=np.uint8)
+    for row in range(len(cells)):
+        line, size = cells[row, ::sign], 0
+        for base in line:
+            bases[margin + size] = T - base if sign < 0 and base < N else base
+            size += base != GAP
+        for step in range(margin):
+            before, after = margin - 1 - step, margin + size + step
+            bases[before] = bases[before + size] if circular[row] else N
+            bases[after] = bases[after - size] if circular[row] else N
+        for at in range(size + 2 * margin - 2):
+            bits[at] = by_codon[25 * bases[at] + 5 * bases[at + 1] + bases[at + 2]]
+        own = bits[margin : margin + size].copy()
+        for step in range(-reach, reach + 1, 3):
+            for at, near in enumerate(bits[margin + step : margin + step + size]):
+                own[at] |= NEAR_STOP * (near == STOP)
+        read = frame = 0
+        for column, base in enumerate(line):
+            found[row, column] = own[min(read, size - 1)] | frame << FRAME
+            if base != GAP:
+                read, frame = read + 1, frame + 1 if frame < 2 else 0
+    return found
 
 
-@kernel("void(u1[::1], u1[::1], u1[::1])")
-def _spread_signals(bits: Bases, cells: Bases, found: Bases) -> None:
-    """Take the bits of a row's bases to its columns."""
-    read = frame = 0
-    for column in range(len(cells)):
-        found[column] = bits[min(read, len(bits) - 1)] | frame << FRAME
-        if cells[column] != GAP:
-            read, frame = read + 1, frame + 1 if frame < 2 else 0
-
-
-@kernel("void(u1[:, ::1], u1[::1], i8, i8[::1], i8, u1[:, :, ::1])")
+@kernel("void(u1[:, ::1], b1[::1], i8, i8[::1], i8, u1[:, :, ::1])")
 def _ungapped_windows(
-    cells: Bases, circular: Bases, sign: int, columns: Ints, before: int, windows: Bases
+    cells: Bases, circular: Bools, sign: int, columns: Ints, before: int, windows: Bases
 ) -> None:
     """[row, column, offset]: each row's own bases, of which so many lie before the column."""
     width = cells.shape[1]
@@ -137,20 +142,25 @@ class Relatives:
         """The share of the witnesses without the signal."""
         return self.mean(~self.have(signal, positions), positions, 0.0)
 
+    def windows(self, positions: Ints, before: int, width: int) -> Bases:
+        """[position, row, offset]: each row's own bases, from so many before that column."""
+        signals, columns = self.signals, self._at(positions)
+        windows = np.empty((len(signals.cells), len(positions), width), dtype=np.uint8)
+        _ungapped_windows(signals.cells, signals.circular, signals.sign, columns, before, windows)
+        return windows.swapaxes(0, 1)
+
     def splice_bits(self, kind: int, positions: Ints) -> Floats:
         """[position, row]: the strength of each row's DONOR or ACCEPTOR there."""
-        signals, (profile, core, pair) = self.signals, _SITES[kind]
-        width, before = len(profile.log_odds), -profile.first_offset
-        windows = np.empty((len(signals.cells), len(positions), width), dtype=np.uint8)
-        columns = self._at(positions)
-        _ungapped_windows(signals.cells, signals.circular, signals.sign, columns, before, windows)
+        profile, core, pair = _SITES[kind]
+        before = -profile.first_offset
+        windows = self.windows(positions, before, len(profile.log_odds))
         bits = np.zeros(windows.shape[:2])
         for offset, log_odds in enumerate(profile.log_odds):
             bits += log_odds.take(windows[..., offset])
         is_site = (windows[..., before + core] == pair[0]) & (
             windows[..., before + core + 1] == pair[1]
         )
-        return np.where(is_site, np.maximum(bits, NO_SITE), NO_SITE).T
+        return np.where(is_site, np.maximum(bits, NO_SITE), NO_SITE)
 
     def splice_sites(self, strand: Strand, kind: int, least: float) -> tuple[Ints, Floats]:
         """This row's sites whose mean strength in the others is at least this.
@@ -169,10 +179,8 @@ class Relatives:
         signals, (first, last, anchor) = self.signals, self._at(np.array([begin, end, codon]))
         width = len(signals.found)
         turns = self._turn(np.array([begin, end])) - self._turn(np.array([codon]))
-        turn, columns = np.divmod(np.arange(*(turns * width + [first, last])), width)
-        read = self._frame(columns) + np.outer(turn, signals.sizes) - self._frame(anchor)
-        stops: Bools = ((signals.found[columns] & STOP > 0) & (read % 3 == 0)).any(axis=0)
-        return stops
+        begin, end = (turns * width + [first, last]).tolist()
+        return _stopping(signals.found.T, signals.sizes, begin, end, int(anchor))
 
     def shifted(self, first: Ints, last: Ints) -> Bools:
         """[pair, row]: whether insertions and deletions between two bases break the frame."""
@@ -180,3 +188,16 @@ class Relatives:
         span += np.outer(self._turn(last) - self._turn(first), self.signals.sizes)
         broken: Bools = span % 3 > 0
         return broken & self.witnesses(first) & self.witnesses(last)
+
+
+@kernel("b1[::1](u1[:, ::1], i8[::1], i8, i8, i8)")
+def _stopping(found: Bases, sizes: Ints, begin: int, end: int, anchor: int) -> Bools:
+    """`found` is [row, column]. The columns from begin to end may run on round a circle."""
+    stops = np.zeros(len(found), dtype=np.bool_)
+    for row, line in enumerate(found):
+        for at in range(begin, end):
+            turn, column = divmod(at, len(line)) if not 0 <= at < len(line) else (0, at)
+            if line[column] & STOP:
+                read = turn * sizes[row] + (line[column] >> FRAME) - (line[anchor] >> FRAME)
+                stops[row] |= read % 3 == 0
+    return stops

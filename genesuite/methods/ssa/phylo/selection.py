@@ -19,7 +19,7 @@ from genesuite.genes.genetic_code import GeneticCode
 REPLACEMENT, LIKENESS, NONSENSE = 0.2, 0.5, 0.02
 
 DIGITS = np.arange(4**5)[:, None] >> np.arange(8, -1, -2) & 3  # [word, place]
-MIDDLE = DIGITS[:, 2]
+MIDDLE = DIGITS[:, 2].copy()
 REVERSED = (3 - DIGITS) @ 4 ** np.arange(5)  # each word's reverse complement
 # [word, base]: the word with that base in the middle
 CHANGED = (np.arange(4**5) & ~0b110000)[:, None] | np.arange(4) << 4
@@ -43,14 +43,18 @@ def effects_of(code: GeneticCode) -> Effects:
 
     residues = [code.residues["".join(codon)] for codon in itertools.product("ACGT", repeat=3)]
     blosum = load("BLOSUM62")
-    likeness = np.array([[blosum[a][b] for b in residues] for a in residues])
+    places = [blosum.alphabet.index(residue) for residue in residues]
+    likeness = np.array(blosum)[np.ix_(places, places)]
     residue = np.array(residues)
     before, after = CODON[:, None], CODON[CHANGED]
     was_stop, is_stop = residue[before] == "*", residue[after] == "*"
     alters = residue[before] != residue[after]
     factor = np.minimum(np.log(REPLACEMENT) + LIKENESS * likeness[before, after], 0)
     return Effects(
-        was_stop[:, 0], alters, is_stop & ~was_stop, factor * (alters & ~was_stop & ~is_stop)
+        is_stop=np.ascontiguousarray(was_stop[:, 0]),
+        alters=alters,
+        stops=np.ascontiguousarray(is_stop & ~was_stop),
+        log_factor=np.ascontiguousarray(factor * (alters & ~was_stop & ~is_stop)),
     )
 
 

@@ -23,7 +23,7 @@ class Substitutions:
     lineages: Lineages
     effects: Effects
     kinds: Ints  # the sets of slots that occur
-    rows: Ints  # [chance]: its kind * N_WORDS + its word
+    kind: Ints  # [position]: which of them it has
     mutation: Floats  # [word, new base]
 
     @classmethod
@@ -31,15 +31,15 @@ class Substitutions:
         """Fit the twelve mutation rates, which differ widely between viruses."""
         changes, chances = lineages.changes, lineages.chances
         kinds, kind = np.unique(slots, return_inverse=True)
-        rows = kind[chances.at] * N_WORDS + chances.word
-        time = np.bincount(rows, chances.time, len(kinds) * N_WORDS).reshape(-1, N_WORDS)
+        time = np.zeros((len(kinds), N_WORDS))
+        _add_times(chances.key, chances.time, lineages.position, lineages.word, kind, time)
         by_word = np.einsum("kw,kwb->wb", time, _selection(effects, IN_SLOT[kinds]))
         seen = np.bincount(4 * MIDDLE[changes.before] + MIDDLE[changes.after], minlength=16)
         either_way = (seen.reshape(4, 4) + seen.reshape(4, 4).T) / 2  # time has no direction
         rates = (either_way + PRIOR_CHANGES * USUAL_RATES) / (
             np.eye(4)[MIDDLE].T @ by_word + PRIOR_CHANGES
         )
-        return cls(lineages, effects, kinds, rows, rates[MIDDLE])
+        return cls(lineages, effects, kinds, kind, rates[MIDDLE])
 
     def rates(self, slots: Ints) -> tuple[Floats, Floats]:
         """[..., word, new base] under each set of slots, and the same for silent changes alone."""
@@ -49,9 +49,10 @@ class Substitutions:
 
     def expected(self, table: Floats) -> Floats:
         """[position, ...]: rates given as [kind, word, ...], summed over all branches."""
-        flat = np.ascontiguousarray(table.reshape(len(self.kinds) * N_WORDS, -1))
-        totals, chances = np.zeros((self.lineages.size, flat.shape[1])), self.lineages.chances
-        _add_rows(chances.at, self.rows, chances.time, flat, totals)
+        lineages, chances = self.lineages, self.lineages.chances
+        flat = table.take(lineages.word, axis=1).reshape(len(self.kinds), N_WORDS, -1)
+        totals = np.zeros((lineages.size, flat.shape[2]))
+        _add_rates(chances.key, chances.time, lineages.position, self.kind, flat, totals)
         return totals.reshape(-1, *table.shape[2:])
 
     def altered_slots(self) -> Ints:
@@ -69,8 +70,22 @@ def _selection(effects: Effects, slots: Bools) -> Floats:
     return factors
 
 
-@kernel("void(i8[::1], i8[::1], f8[::1], f8[:, ::1], f8[:, ::1])")
-def _add_rows(at: Ints, rows: Ints, weights: Floats, table: Floats, totals: Floats) -> None:
-    for index in range(len(at)):
-        for column in range(table.shape[1]):
-            totals[at[index], column] += weights[index] * table[rows[index], column]
+@kernel("void(i8[::1], f8[::1], i8[::1], i8[::1], i8[::1], f8[:, ::1])")
+def _add_times(
+    key: Ints, time: Floats, position: Ints, word: Ints, kind: Ints, totals: Floats
+) -> None:
+    for chance in range(len(key)):
+        at = position[key[chance] // N_WORDS]
+        if at >= 0:
+            totals[kind[at], word[key[chance] % N_WORDS]] += time[chance]
+
+
+@kernel("void(i8[::1], f8[::1], i8[::1], i8[::1], f8[:, :, ::1], f8[:, ::1])")
+def _add_rates(
+    key: Ints, time: Floats, position: Ints, kind: Ints, table: Floats, totals: Floats
+) -> None:
+    for chance in range(len(key)):
+        at = position[key[chance] // N_WORDS]
+        if at >= 0:
+            for rate in range(table.shape[2]):
+                totals[at, rate] += time[chance] * table[kind[at], key[chance] % N_WORDS, rate]
