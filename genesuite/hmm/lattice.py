@@ -8,6 +8,7 @@ link, at no cost.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -16,10 +17,17 @@ from genesuite.hmm.jit import kernel
 
 TANDEM, CONVERGENT, DIVERGENT = ORIENTATIONS = range(3)
 NO_LINK = -1
-# What is too small to change a sum is passed over, which saves most calls of exp and log.
-FAINT_NEIGHBOUR = 18.0  # log weight below the best way into an interval
-FAINT_ENDING = 30.0  # log weight below all rows so far
-FAINT_POSTERIOR = 1e-12
+FAINT_POSTERIOR = 1e-12  # an interval under this passes nothing on to those before it
+# A weight is factor * exp(level). Levels change so seldom that most sums need no exp or log.
+Weight = tuple[float, float]
+LEVEL_STEP = 256.0
+HUGE, TINY = float(np.exp(LEVEL_STEP / 2)), 1e-300
+MOST_FOR_NEIGHBOURS = 100.0  # log weight; more could overflow a factor
+# The columns of the kernel's tables, two for each weight.
+BEGINNING = 0  # of the rows that an interval may be added to
+ENDING = 2  # of the rows that end with it, or at a link
+CLOSED = 4  # of the whole rows before it
+FLOW = 6  # the probability that a row goes on from those without a neighbour, or from a link
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +43,10 @@ class Neighbours:
     def reach(self) -> int:
         """From this distance on, intervals say nothing about each other."""
         return int(self.log_weights.shape[1]) - self.deepest_overlap
+
+    @cached_property
+    def weights(self) -> Floats:
+        return np.exp(np.minimum(self.log_weights, MOST_FOR_NEIGHBOURS))
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,10 +109,9 @@ class Lattice:
             posterior[order] = found.posterior
             return replace(found, posterior=posterior)
         near = neighbours or Neighbours(np.zeros((len(ORIENTATIONS), 0)), deepest_overlap=0)
-        ways = np.zeros((3, len(self) + 1))
-        links = np.full((2, self.n_links), [[-np.inf], [0.0]])
+        ways, links = np.zeros((len(self) + 1, FLOW + 1)), np.zeros((self.n_links, FLOW + 1))
         posterior, counts = np.zeros(len(self)), np.zeros(near.log_weights.shape)
-        _forward_backward(
+        log_weight = _forward_backward(
             self.left,
             self.right,
             self.reverse,
@@ -109,13 +120,13 @@ class Lattice:
             self._ended(near.reach),
             near.deepest_overlap,
             scores,
-            near.log_weights,
+            near.weights,
             ways,
             links,
             posterior,
             counts,
         )
-        return Sums(float(ways[1, -1]), posterior, counts)
+        return Sums(log_weight, posterior, counts)
 
     def best(self, scores: Floats) -> list[int]:
         """From left to right, the intervals without overlap whose scores have the greatest sum.
@@ -146,7 +157,7 @@ class Lattice:
 
 
 @kernel(
-    f"void({'i8[::1], ' * 6}i8, f8[::1], f8[:, ::1], f8[:, ::1], f8[:, ::1], f8[::1], f8[:, ::1])"
+    f"f8({'i8[::1], ' * 6}i8, f8[::1], f8[:, ::1], f8[:, ::1], f8[:, ::1], f8[::1], f8[:, ::1])"
 )
 def _forward_backward(
     left: Ints,
@@ -162,56 +173,97 @@ def _forward_backward(
     links: Floats,
     posterior: Floats,
     counts: Floats,
-) -> None:
-    """Logs going forward. Going back, probability flows from each interval to those before it."""
+) -> float:
+    """Weights going forward. Going back, probability flows from each interval to those before it.
+
+    Returns the log weight of all rows.
+    """
     size, has_neighbours = len(scores), neighbours.shape[1] > 0
-    ending = ways[0]  # rows that end with interval i
-    closed = ways[1]  # whole rows of intervals before i
+    _store(ways, 0, CLOSED, (1.0, 0.0))
     for i in range(size):
         if left_link[i] >= 0:
-            total = links[0, left_link[i]]
+            total = _stored(links, left_link[i], ENDING)
         else:
-            top, share = closed[far[i]], 1.0
+            total = _stored(ways, far[i], CLOSED)
             for j in range(np.uint64(far[i]), np.uint64(i if has_neighbours else 0)):
-                if (right_link[j] < 0) & (left[j] < left[i]) & (right[j] < right[i]):
-                    turn = np.uint64((reverse[i] != reverse[j]) * (CONVERGENT + reverse[j]))
-                    distance = np.uint64(max(left[i] - right[j] + deepest, 0))
-                    value = ending[j] + neighbours[turn, distance]
-                    if value > top:
-                        top, share = value, share * np.exp(top - value) + 1
-                    elif value > top - FAINT_NEIGHBOUR:
-                        share += np.exp(value - top)
-            total = top + np.log(share)
-        ending[i] = total + scores[i]
-        closed[i + 1] = closed[i]
+                may_follow = (right_link[j] < 0) & (left[j] < left[i]) & (right[j] < right[i])
+                turn = np.uint64((reverse[i] != reverse[j]) * (CONVERGENT + reverse[j]))
+                distance = np.uint64(max(left[i] - right[j] + deepest, 0))
+                factor, level = _stored(ways, j, ENDING)
+                total = _added(total, (factor * neighbours[turn, distance] * may_follow, level))
+        ending, closed = _raised(total, scores[i]), _stored(ways, i, CLOSED)
         if right_link[i] >= 0:
-            links[0, right_link[i]] = np.logaddexp(links[0, right_link[i]], ending[i])
-        elif ending[i] > closed[i] - FAINT_ENDING:
-            closed[i + 1] = np.logaddexp(closed[i], ending[i])
+            link = right_link[i]
+            _store(links, link, ENDING, _added(_stored(links, link, ENDING), ending))
+        else:
+            closed = _added(closed, ending)
+        _store(ways, i, BEGINNING, total)
+        _store(ways, i, ENDING, ending)
+        _store(ways, i + 1, CLOSED, closed)
 
-    flow = ways[2]  # the probability that a row goes on from closed[i] without a neighbour
-    flow[size] = 1.0
+    ways[size, FLOW] = 1.0
     for i in range(size - 1, -1, -1):
-        if closed[i + 1] > closed[i]:
-            share = flow[i + 1] * np.exp(ending[i] - closed[i + 1])
-            posterior[i] += share
-            flow[i] -= share
-        elif right_link[i] >= 0 and ending[i] > -np.inf:
-            posterior[i] = links[1, right_link[i]] * np.exp(ending[i] - links[0, right_link[i]])
-        flow[i] = max(flow[i] + flow[i + 1], 0.0)
+        ending, later = _stored(ways, i, ENDING), _stored(ways, i + 1, CLOSED)
+        if right_link[i] < 0:
+            posterior[i] += ways[i + 1, FLOW] * _ratio(ending, later)
+        else:
+            link = right_link[i]
+            posterior[i] = links[link, FLOW] * _ratio(ending, _stored(links, link, ENDING))
+        ways[i, FLOW] += ways[i + 1, FLOW] * _ratio(_stored(ways, i, CLOSED), later)
         if posterior[i] < FAINT_POSTERIOR:
             continue
         if left_link[i] >= 0:
-            links[1, left_link[i]] += posterior[i]
+            links[left_link[i], FLOW] += posterior[i]
             continue
-        total = ending[i] - scores[i]
-        flow[far[i]] += posterior[i] * np.exp(closed[far[i]] - total)
+        total, own = _stored(ways, i, BEGINNING), posterior[i]
+        ways[far[i], FLOW] += own * _ratio(_stored(ways, far[i], CLOSED), total)
         for j in range(np.uint64(far[i]), np.uint64(i if has_neighbours else 0)):
-            if (right_link[j] < 0) & (left[j] < left[i]) & (right[j] < right[i]):
-                turn = np.uint64((reverse[i] != reverse[j]) * (CONVERGENT + reverse[j]))
-                distance = np.uint64(max(left[i] - right[j] + deepest, 0))
-                value = ending[j] + neighbours[turn, distance] - total
-                if value > -FAINT_NEIGHBOUR:
-                    share = posterior[i] * np.exp(value)
-                    posterior[j] += share
-                    counts[turn, distance] += share
+            may_follow = (right_link[j] < 0) & (left[j] < left[i]) & (right[j] < right[i])
+            turn = np.uint64((reverse[i] != reverse[j]) * (CONVERGENT + reverse[j]))
+            distance = np.uint64(max(left[i] - right[j] + deepest, 0))
+            factor, level = _stored(ways, j, ENDING)
+            share = own * _ratio((factor * neighbours[turn, distance] * may_follow, level), total)
+            posterior[j] += share
+            counts[turn, distance] += share
+    factor, level = _stored(ways, size, CLOSED)
+    return float(np.log(factor) + level)
+
+
+def _stored(table: Floats, row: int, column: int) -> Weight:
+    return table[row, column], table[row, column + 1]
+
+
+def _store(table: Floats, row: int, column: int, weight: Weight) -> None:
+    table[row, column], table[row, column + 1] = weight
+
+
+def _added(first: Weight, second: Weight) -> Weight:
+    (factor, level), (other, other_level) = first, second
+    if level == other_level:
+        return factor + other, level
+    if other == 0:
+        return first
+    if factor == 0 or other_level > level:
+        return _ratio(first, (1.0, other_level)) + other, other_level
+    return factor + _ratio(second, (1.0, level)), level
+
+
+def _ratio(part: Weight, whole: Weight) -> float:
+    """0 if both are."""
+    (factor, level), (other, other_level) = part, whole
+    if level == other_level:
+        return factor / max(other, TINY)
+    return factor / other * np.exp(level - other_level) if factor else 0.0
+
+
+def _raised(weight: Weight, score: float) -> Weight:
+    """Times exp(score), on a level at which the factor is neither huge nor tiny."""
+    factor, level = weight
+    product = factor * np.exp(score)
+    if 1 / HUGE < product < HUGE:
+        return product, level
+    log_factor = np.log(factor) + score
+    if log_factor == -np.inf:
+        return 0.0, level
+    rise = LEVEL_STEP * np.floor(log_factor / LEVEL_STEP + 0.5)
+    return np.exp(log_factor - rise), level + rise

@@ -33,7 +33,9 @@ def test_without_neighbours_it_sums_and_maximises_over_all_sets(seed):
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_with_neighbours_and_links_it_sums_over_all_rows(seed):
+@pytest.mark.parametrize("step", [0, 127, 3000, -np.inf])
+def test_with_neighbours_and_links_it_sums_over_all_rows(seed, step):
+    """Scores that differ by several such steps are beyond the range of plain numbers."""
     rng = np.random.default_rng(seed)
     left = rng.integers(0, 500, 6)
     pieces = [(a, a + rng.integers(20, 200), rng.integers(2), -1, -1) for a in left]
@@ -42,7 +44,9 @@ def test_with_neighbours_and_links_it_sums_over_all_rows(seed):
     pieces += [(at + 2, at + 100, strand, 0, -1), (at + 74, at + 150, strand, 1, -1)]
     pieces.sort(key=lambda piece: piece[1])
     scores, table = rng.normal(size=len(pieces)), rng.normal(size=(3, DEEPEST + REACH))
-    total, used, pairs = 0, np.zeros(len(pieces)), np.zeros(table.shape)
+    multiples = rng.integers(-2, 4, len(pieces))
+    scores += step * multiples if step >= 0 else np.where(multiples < 0, step, 0)
+    rows = []
     for choice in itertools.product([0, 1], repeat=len(pieces)):
         row = list(itertools.compress(pieces, choice))
         links = [-1, *(link for piece in row for link in piece[3:]), -1]
@@ -55,9 +59,10 @@ def test_with_neighbours_and_links_it_sums_over_all_rows(seed):
             if a[4] < 0 and b[0] - a[1] < REACH:
                 turn = {(0, 1): CONVERGENT, (1, 0): DIVERGENT}.get((a[2], b[2]), TANDEM)
                 seen[turn, max(b[0] - a[1] + DEEPEST, 0)] += 1
-        weight = np.exp(scores @ choice + (seen * table).sum())
-        total, used, pairs = total + weight, used + weight * np.array(choice), pairs + weight * seen
+        rows.append((scores[np.flatnonzero(choice)].sum() + (seen * table).sum(), choice, seen))
+    log_weights, choices, pairs = map(np.array, zip(*rows, strict=True))
+    shares = np.exp(log_weights - np.logaddexp.reduce(log_weights))
     found = Lattice(*np.array(pieces).T).sum(scores, Neighbours(table, DEEPEST))
-    assert found.log_weight == pytest.approx(np.log(total))
-    assert found.posterior == pytest.approx(used / total, abs=1e-6)
-    assert np.allclose(found.neighbour_counts, pairs / total, atol=1e-6)
+    assert found.log_weight == pytest.approx(np.logaddexp.reduce(log_weights))
+    assert found.posterior == pytest.approx(shares @ choices, abs=1e-9)
+    assert np.allclose(found.neighbour_counts, np.tensordot(shares, pairs, 1), atol=1e-9)
