@@ -16,6 +16,7 @@ from genesuite.hmm.decoding import (
     n_best,
     posterior_blocks,
     posteriors,
+    state_posteriors,
     viterbi,
 )
 from genesuite.hmm.graph import Graph, log
@@ -38,6 +39,7 @@ __all__ = [
     "n_best",
     "posterior_blocks",
     "posteriors",
+    "state_posteriors",
     "viterbi",
     "weigh",
 ]

@@ -14,6 +14,7 @@ from genesuite.hmm import kernels
 from genesuite.hmm.graph import Graph, log
 
 BLOCK = 2**16  # positions between checkpoints
+LOG_2 = float(np.log(2))
 MOST_PATHS = 2**16  # of `n_best`, as a rank takes two bytes
 LARGEST_WEIGHT = 1e200  # so that a step from a scaled vector cannot overflow
 
@@ -39,32 +40,46 @@ class Expectation:
 
 
 def viterbi(graph: Graph, log_weights: Floats, codes: Codes, block: int = BLOCK) -> Decoding:
-    """Return the best path. Ties go to the edge listed first, and at the end to the first state."""
+    """Return the best path. Ties go to the edge listed first, and at the end to the first state.
+
+    Each block is traced as soon as the next one suggests where the path leaves it. Only where
+    that guess was wrong is it computed again.
+    """
     log_weights, codes = _checked(graph, log_weights, codes, lowest=-np.inf)
-    starts = range(0, len(codes), block)
-    back = np.empty((min(block, len(codes)), graph.n_states), dtype=np.uint16)
+    starts, edges = range(0, len(codes), block), np.empty(len(codes), dtype=np.uint16)
+    backs = np.empty((min(len(starts), 2), min(block, len(codes)), graph.n_states), dtype=np.uint16)
     score = np.tile(log(graph.initial), (2, 1))
 
-    def advance(start: int) -> None:
-        part = codes[start : start + block]
-        done = kernels.best_scores(graph.source, graph.target, log_weights, part, score, back)
+    def advance(number: int) -> None:
+        part = codes[starts[number] :][:block]
+        problem = graph.source, graph.target, log_weights, part
+        done = kernels.best_scores(*problem, graph.chained, score, backs[number % 2])
         if done < len(part):
-            raise NoPathError(start + done)
+            raise NoPathError(starts[number] + done)
+
+    def trace(number: int, last_state: int) -> int:
+        path = edges[starts[number] :][:block]
+        return kernels.trace_back(graph.source, backs[number % 2], last_state, path)
 
     checkpoints = []
-    for start in starts:
+    for number in range(len(starts)):
         checkpoints.append(score[0].copy())
-        advance(start)
+        advance(number)
+        if number:
+            trace(number - 1, trace(number, int(score[0].argmax())))
     totals = score[0] + log(graph.final)
     state = int(totals.argmax())
     if totals[state] == -np.inf:
         raise NoPathError(len(codes))
-    decoding = Decoding(np.empty(len(codes), dtype=np.uint16), float(totals[state]))
-    for start in reversed(starts):
-        score[0] = checkpoints.pop()
-        if start != starts[-1]:
-            advance(start)
-        state = kernels.trace_back(graph.source, back, state, decoding.edges[start : start + block])
+    decoding = Decoding(edges, float(totals[state]))
+    for number in reversed(range(len(starts))):
+        if number == len(starts) - 1:
+            trace(number, state)
+        elif graph.target[edges[starts[number + 1] - 1]] != state:
+            score[0] = checkpoints[number]
+            advance(number)
+            trace(number, state)
+        state = int(graph.source[edges[starts[number]]])
     return decoding
 
 
@@ -116,10 +131,32 @@ def posteriors(graph: Graph, weights: Floats, codes: Codes, block: int = BLOCK) 
     return result
 
 
-class _Forward:
-    """A finished forward pass, from which the backward pass can be run once."""
+def state_posteriors(
+    graph: Graph, weights: Floats, codes: Codes, state: int, block: int = BLOCK
+) -> Floats:
+    """Return one column of `posteriors`, in two passes where they take three."""
+    before, after = np.zeros((2, len(codes) + 1))
+    forward = _Forward(graph, weights, codes, block, watched=(state, before))
+    mirrored = graph.n_states - 1 - state, after[::-1]
+    _Forward(graph.reversed(), weights[:, graph.reversed_edges], codes[::-1], block, mirrored)
+    before += after
+    return np.exp(before[1:] - forward.log_likelihood)
 
-    def __init__(self, graph: Graph, weights: Floats, codes: Codes, block: int) -> None:
+
+class _Forward:
+    """A finished forward pass, from which the backward pass can be run once.
+
+    `watched` is a state, and an array for its log weight after 0, 1, 2 ... positions.
+    """
+
+    def __init__(
+        self,
+        graph: Graph,
+        weights: Floats,
+        codes: Codes,
+        block: int,
+        watched: tuple[int, Floats] | None = None,
+    ) -> None:
         self.graph, self.block = graph, block
         self.weights, self.codes = _checked(graph, weights, codes, lowest=0.0)
         self.starts = range(0, len(codes), block)
@@ -131,11 +168,15 @@ class _Forward:
             self.checkpoints.append(vector)
             size = self._advance(start, vector)
             vector = self.alpha[size].copy()
-            doublings += np.log2(self.scale[:size]).sum()
+            steps = np.log2(self.scale[:size])
+            if watched:
+                (state, logs), scaled = watched, (doublings + np.append(0, steps.cumsum())) * LOG_2
+                logs[start : start + size + 1] = log(self.alpha[: size + 1, state]) - scaled
+            doublings += steps.sum()
         self.total = float(vector @ graph.final)
         if not self.total > 0:
             raise NoPathError(len(codes))
-        self.log_likelihood = float(np.log(self.total) - doublings * np.log(2))
+        self.log_likelihood = float(np.log(self.total) - doublings * LOG_2)
 
     def _problem(self, start: int) -> tuple[Codes, Codes, Floats, Codes]:
         codes = self.codes[start : start + self.block]
@@ -143,7 +184,7 @@ class _Forward:
 
     def _advance(self, start: int, vector: Floats) -> int:
         self.alpha[0] = vector
-        done = kernels.forward(*self._problem(start), self.alpha, self.scale)
+        done = kernels.forward(*self._problem(start), self.graph.chained, self.alpha, self.scale)
         if done < min(self.block, len(self.codes) - start):
             raise NoPathError(start + done)
         return done

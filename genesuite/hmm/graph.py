@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from genesuite.arrays import Codes, Floats
+from genesuite.arrays import Codes, Floats, Ints
 
 MAX_EDGES = 2**16  # back-pointers take two bytes
 
@@ -41,6 +42,26 @@ class Graph:
     @property
     def n_edges(self) -> int:
         return len(self.source)
+
+    @cached_property
+    def chained(self) -> int:
+        """How many of the first edges lead from one state to the next, and on from there.
+
+        Kernels take these several at a time, so a graph with long chains should list them first.
+        """
+        along = self.source[0] + np.arange(self.n_edges)
+        return int(np.append((self.source == along) & (self.target == along + 1), False).argmin())
+
+    def reversed(self) -> "Graph":
+        """The graph of the same paths, read from their ends. The last state becomes the first."""
+        last, order = np.uint32(self.n_states - 1), self.reversed_edges
+        source, target = last - self.target[order], last - self.source[order]
+        return Graph(source, target, self.final[::-1].copy(), self.initial[::-1].copy())
+
+    @property
+    def reversed_edges(self) -> Ints:
+        """For each edge of that graph, its number in this one. A chain stays first."""
+        return np.append(np.arange(self.chained)[::-1], np.arange(self.chained, self.n_edges))
 
 
 def log(weights: Floats) -> Floats:

@@ -22,21 +22,26 @@ EXTINCT = 1e-300  # a position's summed weight, below which no path counts as al
 PROBLEM = "u4[::1], u4[::1], f8[:, ::1], u4[::1]"  # the types of source, target, weights and codes
 
 
-@kernel(f"i8({PROBLEM}, f8[:, ::1], f8[::1])")
+@kernel(f"i8({PROBLEM}, i8, f8[:, ::1], f8[::1])")
 def forward(
-    source: Codes, target: Codes, weights: Floats, codes: Codes, alpha: Floats, scale: Floats
+    source: Codes,
+    target: Codes,
+    weights: Floats,
+    codes: Codes,
+    chained: int,
+    alpha: Floats,
+    scale: Floats,
 ) -> int:
     """Fill alpha[1:] from alpha[0]; row t + 1 has been multiplied by scale[t]."""
-    n_states = alpha.shape[1]
+    n_states, head = alpha.shape[1], np.uint64(source[0])
     for t in range(len(codes)):
         code = codes[t]
-        for state in range(n_states):
-            alpha[t + 1, state] = 0.0
-        total = 0.0
-        for edge in range(len(source)):
-            flow = alpha[t, source[edge]] * weights[code, edge]
-            alpha[t + 1, target[edge]] += flow
-            total += flow
+        _fill_beside_chain(alpha, t + 1, head, chained, 0.0)
+        for edge in range(np.uint64(chained)):
+            alpha[t + 1, head + edge + np.uint64(1)] = alpha[t, head + edge] * weights[code, edge]
+        for edge in range(np.uint64(chained), np.uint64(len(source))):
+            alpha[t + 1, target[edge]] += alpha[t, source[edge]] * weights[code, edge]
+        total = _sum_of_row(alpha, t + 1)
         if not total > EXTINCT:
             return t
         factor = 1.0
@@ -49,6 +54,28 @@ def forward(
             value = alpha[t + 1, state] * factor
             alpha[t + 1, state] = value if value > NEGLIGIBLE else 0.0
     return len(codes)
+
+
+def _fill_beside_chain(
+    table: Floats, row: int, head: np.uint64, chained: int, value: float
+) -> None:
+    """Set the states that no edge of the chain leads to."""
+    for state in range(np.int64(head) + 1):
+        table[row, state] = value
+    for state in range(np.int64(head) + chained + 1, table.shape[1]):
+        table[row, state] = value
+
+
+def _sum_of_row(table: Floats, row: int) -> float:
+    """In four sums, which need not wait for each other."""
+    a = b = c = d = 0.0
+    fours = table.shape[1] // 4
+    for n in range(fours):
+        a, b = a + table[row, 4 * n], b + table[row, 4 * n + 1]
+        c, d = c + table[row, 4 * n + 2], d + table[row, 4 * n + 3]
+    for column in range(4 * fours, table.shape[1]):
+        a += table[row, column]
+    return (a + b) + (c + d)
 
 
 @kernel(f"void({PROBLEM}, f8[:, ::1], f8[::1], f8[:, ::1], f8[:, ::1])")
@@ -84,27 +111,38 @@ def backward(
             beta[0, state] = beta[1, state]
 
 
-@kernel(f"i8({PROBLEM}, f8[:, ::1], u2[:, ::1])")
+@kernel(f"i8({PROBLEM}, i8, f8[:, ::1], u2[:, ::1])")
 def best_scores(
-    source: Codes, target: Codes, log_weights: Floats, codes: Codes, score: Floats, back: Edges
+    source: Codes,
+    target: Codes,
+    log_weights: Floats,
+    codes: Codes,
+    chained: int,
+    score: Floats,
+    back: Edges,
 ) -> int:
     """Advance score[0] by Viterbi steps; back[t, state] is the best edge into that state."""
-    n_states = score.shape[1]
+    n_states, head = score.shape[1], np.uint64(source[0])
     for t in range(len(codes)):
-        code = codes[t]
-        for state in range(n_states):
-            score[1, state] = -np.inf
-        for edge in range(len(source)):
-            value = score[0, source[edge]] + log_weights[code, edge]
-            if value > score[1, target[edge]]:
-                score[1, target[edge]] = value
-                back[t, target[edge]] = edge
-        alive = False
-        for state in range(n_states):
-            score[0, state] = score[1, state]
-            alive |= score[1, state] > -np.inf
-        if not alive:
-            return t
+        code, old, new = codes[t], t & 1, 1 - (t & 1)
+        _fill_beside_chain(score, new, head, chained, -np.inf)
+        for edge in range(np.uint64(chained)):
+            value = score[old, head + edge] + log_weights[code, edge]
+            score[new, head + edge + np.uint64(1)] = value
+        for edge in range(np.uint64(chained)):
+            back[t, head + edge + np.uint64(1)] = edge
+        for edge in range(np.uint64(chained), np.uint64(len(source))):
+            value, into = score[old, source[edge]] + log_weights[code, edge], target[edge]
+            best, is_better = score[new, into], value > score[new, into]
+            score[new, into] = value if is_better else best
+            back[t, into] += (np.uint16(edge) - back[t, into]) * is_better
+        state = 0
+        while score[new, state] == -np.inf:
+            state += 1
+            if state == n_states:
+                return t
+    for state in range(n_states):
+        score[0, state] = score[len(codes) & 1, state]
     return len(codes)
 
 

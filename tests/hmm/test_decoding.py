@@ -13,9 +13,10 @@ from genesuite import hmm
 def random_problem(seed, n_states=3, length=6):
     """A sparse graph with parallel edges and forbidden moves, on which some path survives."""
     rng = np.random.default_rng(seed)
-    edges = [(0, 0), *map(tuple, rng.integers(n_states, size=(n_states * 2, 2)))]
+    chain = [(state, state + 1) for state in range(seed % 3, n_states - 1)]
+    edges = [*chain, (0, 0), *map(tuple, rng.integers(n_states, size=(n_states * 2 - 1, 2)))]
     weights = rng.random((4, len(edges))) * (rng.random((4, len(edges))) > 0.25)
-    weights[:, 0] += 0.01
+    weights[:, len(chain)] += 0.01
     weights *= 10.0 ** rng.integers(-30, 30, size=(4, 1))  # forces rescaling both ways
     initial, final = rng.random((2, n_states)) * (rng.random((2, n_states)) > 0.3)
     initial[0] = final[0] = 0.5
@@ -60,6 +61,20 @@ def test_likelihood_posteriors_and_counts_are_sums_over_all_paths(seed):
     assert hmm.log_likelihood(*problem, block) == pytest.approx(math.log(total))
     assert hmm.expected_counts(*problem, block).counts == pytest.approx(counts)
     assert hmm.posteriors(*problem, block) == pytest.approx(states)
+    for state in range(graph.n_states):
+        assert hmm.state_posteriors(*problem, state, block) == pytest.approx(states[:, state])
+
+
+def test_a_long_chain_gives_the_same_whether_it_is_listed_first_or_not():
+    graph, weights, codes = random_problem(3, n_states=23, length=500)
+    order = np.arange(graph.n_edges)[::-1]
+    other = hmm.Graph(graph.source[order], graph.target[order], graph.initial, graph.final)
+    assert (graph.chained, other.chained) == (22, 0)
+    expected = hmm.posteriors(other, weights[:, order], codes)
+    assert hmm.posteriors(graph, weights, codes) == pytest.approx(expected)
+    assert hmm.state_posteriors(graph, weights, codes, 7, 64) == pytest.approx(expected[:, 7])
+    best = hmm.viterbi(other, hmm.log(weights[:, order]), codes).log_score
+    assert hmm.viterbi(graph, hmm.log(weights), codes, 63).log_score == pytest.approx(best)
 
 
 @pytest.mark.parametrize("seed", range(40))

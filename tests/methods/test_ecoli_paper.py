@@ -40,7 +40,7 @@ def best_by_rings(letters, model):
 def test_four_states_score_like_61_rings(seed):
     letters = random_sequence(seed, 20 + seed).letters
     graph, weights = paper.build(SIMPLE)
-    weights[:, [paper.STOP, paper.STOP_SHARING_1, paper.STOP_SHARING_4]] = 0
+    weights[:, graph.chained :][:, [paper.STOP, paper.STOP_SHARING_1, paper.STOP_SHARING_4]] = 0
     centre = (np.arange(graph.n_states) == paper.CENTRE).astype(float)
     graph = replace(graph, initial=centre, final=centre)
     found = hmm.viterbi(graph, hmm.log(weights), word_codes(encode(letters), 4, first=-3))

@@ -26,10 +26,11 @@ from genesuite.methods.mapping import Mapper
 INDEL = 1e-8  # the chance of each single-base insertion or deletion
 LONGEST_OVERLAP = 15  # bases, of genes on opposite strands; beyond it, the gene index decides
 LONG_GENE = 400  # bases; a shorter ORF may have a low gene index by luck
+BLOCK = 2048  # positions whose weights in all states fit the cache
 
 # Bases into a codon, into a start codon, and into one that shares a base; then the spacer's states.
 CENTRE, ONE, TWO, THREE, START_1, START_2, SHARED_1, SHARED_2, SPACER = range(9)
-# The first edges of the graph.
+# The edges that come first after the chain through the spacer's states.
 CODON, SHORT_CODON, LONG_CODON, STOP, STOP_SHARING_1, STOP_SHARING_4, START, START_SHARING = range(
     8
 )
@@ -66,7 +67,10 @@ def build(model: PaperModel) -> tuple[hmm.Graph, Floats]:
     stop = table(usage, 3) - table(sense, 3)
     one, four = model.overlaps
     four = four * np.array([word[:3] in START_CODONS for word in WORDS])
-    edges = {
+    # Most edges lead from one state of the spacer to the next. Where none does, the weight stays 0.
+    n_states = SPACER + len(model.spacers.emissions)
+    edges = {(state, state + 1): np.zeros(len(WORDS)) for state in range(SPACER, n_states - 1)}
+    edges |= {
         (TWO, CENTRE): table(sense, 3) + unknown,
         (ONE, CENTRE): table(damaged, 2),
         (THREE, CENTRE): table(damaged, 4),
@@ -87,7 +91,7 @@ def build(model: PaperModel) -> tuple[hmm.Graph, Floats]:
             edges[SPACER + source, SPACER + target] = (
                 weight * emitted[target, np.arange(len(WORDS)) % 5]
             )
-    states = np.arange(SPACER + len(emitted))
+    states = np.arange(n_states)
     graph = hmm.Graph.of(edges, np.isin(states, [CENTRE, ONE, TWO, SPACER + LOOP]), states >= 0)
     return graph, np.column_stack(list(edges.values()))
 
@@ -105,10 +109,10 @@ def find_genes(
         blurred = np.flatnonzero(assembly.is_stop[assembly.codons[begin : end - 2]]) + 2
         blurred = blurred[(codes[blurred] % 5 == N) | (codes[blurred] // 5 % 5 == N)]
         codes[blurred] = codes[blurred] // 125 * 125 + word_code(CODONS[assembly.is_stop.argmax()])
-        for first, block in hmm.posterior_blocks(graph, weights, codes):
-            at_centre[begin + first :][: len(block)] = block[:, CENTRE]
-        edges = hmm.viterbi(graph, log_weights, codes).edges
+        at_centre[begin:end] = hmm.state_posteriors(graph, weights, codes, CENTRE, BLOCK)
+        edges = hmm.viterbi(graph, log_weights, codes, BLOCK).edges
         in_gene = graph.source[edges[0]] <= THREE
+        edges -= np.uint16(graph.chained)  # those of the chain wrap round, far beyond all others
         paths = _read_path(assembly, model, edges, in_gene, begin, at_centre)
         return list(paths), at_centre[begin:end]
 

@@ -101,7 +101,7 @@ def _sum_paths(
     log_weights, total = np.full(len(ends), -np.inf), -np.inf
     for pair in range(len(ends)):
         alpha[pair, 0, ends[pair, 0]] = 1.0
-        if _forward(SOURCE, TARGET, weights, codes, alpha[pair], scale[pair]) == steps:
+        if _forward(SOURCE, TARGET, weights, codes, 0, alpha[pair], scale[pair]) == steps:
             log_weights[pair] = np.log(alpha[pair, steps, ends[pair, 1]])
             for factor in scale[pair]:
                 if factor != 1.0:
