@@ -93,7 +93,7 @@ def prepare(
     With many small parts, `drawn_names` of the whole input saves keeping the genes of each.
     """
     writers: dict[str, Writer] = {
-        "output": lambda found: b"".join([gff3.format_sequence(a, program) for a in found]),
+        "output": lambda found: gff3.format_part(found, program),
         "bed": bed.format_bed,
         "proteins": fasta.format_proteins,
         "cds": fasta.format_cds,

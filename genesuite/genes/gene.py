@@ -1,6 +1,5 @@
 """The gene record, and the annotation of one sequence."""
 
-import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import TYPE_CHECKING, Self
@@ -102,7 +101,7 @@ class Gene:
 
     @property
     def left(self) -> int:
-        return min(self.parts)[0]
+        return self.parts[0][0] if len(self.parts) == 1 else min(self.parts)[0]
 
     @property
     def right(self) -> int:
@@ -119,8 +118,10 @@ class Gene:
 
     def phases(self) -> list[int]:
         """For each part, the bases before its first whole codon."""
-        lengths = (end - start for start, end in self.parts[:-1])
-        return [(self.phase - read) % 3 for read in itertools.accumulate(lengths, initial=0)]
+        phases = [self.phase % 3]
+        for start, end in self.parts[:-1]:
+            phases.append((phases[-1] - (end - start)) % 3)
+        return phases
 
     def positions(self, size: int) -> Ints:
         """The bases in reading order, from the first whole codon, on a sequence of this size."""

@@ -5,10 +5,7 @@ from dataclasses import replace
 
 from genesuite.errors import InputError, some, warn
 from genesuite.genes.sequence import Sequence
-from genesuite.io.formats.embedded_fasta import is_gff, parse_embedded
 from genesuite.io.formats.fasta import fasta_records, fasta_sequence
-from genesuite.io.formats.genbank import is_genbank, parse_genbank
-from genesuite.io.formats.gfa import is_gfa, parse_gfa
 from genesuite.io.formats.letters import Watch, no_limit
 from genesuite.io.formats.twobit import TWO_BIT
 from genesuite.io.text import beginning, first_line, first_lines, label, lines_of, stream_text
@@ -60,6 +57,18 @@ def parse_sequences(
         raise InputError(f"{source}: the file is empty; give sequences as FASTA or GenBank")
     if first.startswith(">"):
         return (fasta_sequence(record, source, watch) for record in fasta_records(chunks, source))
+    return _parse_other_format(lines, chunks, source, watch)
+
+
+def _parse_other_format(
+    lines: list[str], chunks: Iterator[str], source: str, watch: Watch
+) -> Iterable[Sequence]:
+    """Most runs read FASTA, and start sooner without these readers."""
+    from genesuite.io.formats.embedded_fasta import is_gff, parse_embedded
+    from genesuite.io.formats.genbank import is_genbank, parse_genbank
+    from genesuite.io.formats.gfa import is_gfa, parse_gfa
+
+    first = first_line(lines)
     if is_genbank(lines):
         whole_lines = lines_of(chunks, lambda _, size: watch("one line", size))
         return (record.sequence for record in parse_genbank(whole_lines, source, watch))

@@ -5,7 +5,7 @@ Eukaryotic genes are gene > mRNA > exon, UTR and CDS, and all others gene > CDS.
 
 from collections.abc import Iterator
 
-from genesuite.genes.feature import Attributes, Feature
+from genesuite.genes.feature import Feature
 from genesuite.genes.gene import Annotation, Gene
 from genesuite.io.formats.gff.terms import MATURE_PEPTIDES
 from genesuite.io.formats.qualifiers import QUALIFIERS, attribute_values
@@ -43,10 +43,10 @@ def locus_feature(
     name: str, transcripts: list[tuple[str, Gene]], table: int | None, program: str
 ) -> Feature:
     """The `gene` feature of these transcripts, which are given with their IDs."""
-    children = tuple([transcript_feature(own, gene, table, program) for own, gene in transcripts])
-    first = transcripts[0][1]
+    own_name, first = transcripts[0]
     if not first.locus:
-        return children[0]
+        return transcript_feature(own_name, first, table, program)
+    children = tuple([transcript_feature(own, gene, table, program) for own, gene in transcripts])
     return Feature(
         "gene",
         name,
@@ -63,17 +63,14 @@ def transcript_feature(name: str, gene: Gene, table: int | None, program: str) -
     """An mRNA with its exons and, last, its CDS; or a `gene` with its CDS, if it has no locus."""
     strand, score = gene.strand, None if gene.probability is None else round(gene.probability, 3)
     marks = _marks(gene)
-    noted = marks | {key: attribute_values(key, text) for key, text in gene.attributes.items()}
-    # Repeated on every exon, a transcript's notes would swell the file.
+    noted = marks.copy()
+    for key, text in gene.attributes.items():
+        noted[key] = attribute_values(key, text)
     table = gene.table or table
-    of_cds = {**(marks if gene.locus else noted), **_translation(gene, table)}
+    # A eukaryotic CDS has a row for each exon, on which a transcript's notes would swell the file.
+    of_cds = (marks if gene.locus else noted) | _translation(gene, table)
     if "transl_except" in noted:
         of_cds["transl_except"] = noted["transl_except"]
-    exons = (gene.exons[::strand] or gene.parts) if gene.locus else ()
-    children = [
-        Feature("exon", f"{name}.exon{number}", strand, (exon,), score=score, program=program)
-        for number, exon in enumerate(exons, 1)
-    ]
     cds = Feature(
         "CDS",
         f"{name}.cds",
@@ -83,7 +80,7 @@ def transcript_feature(name: str, gene: Gene, table: int | None, program: str) -
         program=program,
         phases=tuple(gene.phases()),
         attributes=of_cds,
-        children=peptide_features(name, gene, program),
+        children=peptide_features(name, gene, program) if gene.peptides else (),
     )
     return Feature(
         "mRNA" if gene.locus else "gene",
@@ -93,10 +90,17 @@ def transcript_feature(name: str, gene: Gene, table: int | None, program: str) -
         score=score,
         program=program,
         attributes=noted,
-        children=(*children, cds),
+        children=(*_exon_features(name, gene, score, program), cds) if gene.locus else (cds,),
         cds=gene,
         table=table,
     )
+
+
+def _exon_features(name: str, gene: Gene, score: float | None, program: str) -> list[Feature]:
+    return [
+        Feature("exon", f"{name}.exon{number}", gene.strand, (exon,), score=score, program=program)
+        for number, exon in enumerate(gene.exons[:: gene.strand] or gene.parts, 1)
+    ]
 
 
 def peptide_features(name: str, gene: Gene, program: str) -> tuple[Feature, ...]:
@@ -137,7 +141,7 @@ def _marks(gene: Gene) -> dict[str, tuple[str, ...]]:
     return marks
 
 
-def _translation(gene: Gene, table: int | None) -> Attributes:
+def _translation(gene: Gene, table: int | None) -> dict[str, tuple[str, ...]]:
     """What a reader needs to translate the CDS."""
     stated: dict[str, tuple[str, ...]] = {"transl_table": (str(table),)} if table else {}
     if gene.events:

@@ -15,7 +15,8 @@ SHORT = 50  # letters; so few may all be ambiguity codes, as in a primer
 _LAYOUT = str.maketrans("", "", string.digits + string.whitespace + "\N{NO-BREAK SPACE}")
 _GAP_MARKS = "-.~"
 _UNKNOWN = str.maketrans(dict.fromkeys(_GAP_MARKS + "X?", "N"))
-_PLAIN = str.maketrans("", "", "ACGTUN")
+_PLAIN_BYTES = b"ACGTUN"
+_PLAIN = str.maketrans("", "", _PLAIN_BYTES.decode())
 _VALID = str.maketrans("", "", LETTERS + "U")
 _RESIDUES = set(string.ascii_uppercase + "*")
 
@@ -30,7 +31,7 @@ def without_layout(text: str) -> str:
 
 def clean_letters(text: str, place: str) -> str:
     """Drop spaces and position numbers, make unknown bases N, and refuse what is not DNA or RNA."""
-    if not text.translate(_PLAIN):
+    if text.isascii() and not text.encode().translate(None, _PLAIN_BYTES):
         return text
     given = without_layout(text).upper()
     if not given.translate(_PLAIN):

@@ -17,8 +17,7 @@ _SPELLINGS = (
     # Raven
     r"\sXO:i:1\b",
 )
-_CIRCULAR = re.compile("|".join(_SPELLINGS), re.IGNORECASE)
-_LINEAR = re.compile(r"\btopology\s*[=:]\s*\W?linear\b|\bcircular=(?:false|no?)\b", re.IGNORECASE)
+_LINEAR = r"\btopology\s*[=:]\s*\W?linear\b|\bcircular=(?:false|no?)\b"
 _HINT = re.compile(r"circ|tg\d|xo:")  # most headers have none, and this is quicker to find
 
 
@@ -26,4 +25,5 @@ def is_circular(header: str) -> bool:
     """A statement that it is linear overrules any other."""
     if not _HINT.search(header.lower()):
         return False
-    return bool(_CIRCULAR.search(header.strip())) and not _LINEAR.search(header)
+    is_stated = re.search("|".join(_SPELLINGS), header.strip(), re.IGNORECASE)
+    return bool(is_stated) and not re.search(_LINEAR, header, re.IGNORECASE)
