@@ -18,7 +18,9 @@ from genesuite.errors import CompileWarning, InputError, InputWarning, UsageErro
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-COLLECTOR_THRESHOLDS = 100_000, 50, 100  # rarely: a run makes many small records and no cycles
+COLLECTOR_THRESHOLDS = 2_000_000, 50, 100  # rarely: a run makes many records, and few cycles
+# Once it has freed so large a block, glibc keeps smaller ones for reuse. Fresh memory is slow.
+REUSED_BYTES = 30 << 20
 SIGNALLED = 128  # plus a signal's number: the exit status that shells give when it ends a program
 
 
@@ -32,6 +34,7 @@ def run_command(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> 
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(*COLLECTOR_THRESHOLDS)
     atexit.register(gc.freeze)  # or Python would search them all once more as it exits
+    bytes(REUSED_BYTES)
     # A scheduler's kill or a closed terminal then unwinds like Ctrl-C, removing unfinished files.
     before = {
         number: signal.signal(number, lambda number, _: sys.exit(SIGNALLED + number))

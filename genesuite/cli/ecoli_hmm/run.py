@@ -10,7 +10,6 @@ from genesuite.cli.running import map_in_order
 from genesuite.errors import InputError, UsageError
 from genesuite.genes.genetic_code import genetic_code
 from genesuite.genes.sequence import Sequence as Contig
-from genesuite.io.annotations import read_annotations
 from genesuite.io.formats import bed
 from genesuite.io.formats.model import format_model, read_model
 from genesuite.io.sequences import read_sequences, warn_of_overlapping_ends
@@ -135,6 +134,8 @@ def _paper_model(args: argparse.Namespace, sequences: list[Contig]) -> PaperMode
     code = genetic_code(args.genetic_code or 11)
     if not args.train:
         return replace(ecoli.shipped_paper_model(args.intergenic), genetic_code=code.table)
+    from genesuite.io.annotations import read_annotations  # most runs start sooner without it
+
     annotations = read_annotations(args.train, code, sequences, prefer_own=True)
     try:
         return ecoli.train_paper(annotations, args.intergenic)

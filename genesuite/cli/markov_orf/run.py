@@ -12,8 +12,6 @@ from genesuite.cli.running import map_in_order
 from genesuite.errors import InputError, UsageError, some, warn
 from genesuite.genes.gene import Annotation
 from genesuite.genes.sequence import Sequence as Genome
-from genesuite.io.annotated_genomes import read_annotated_genomes
-from genesuite.io.annotations import read_annotations
 from genesuite.io.sequences import read_sequences, warn_of_overlapping_ends
 from genesuite.io.text import label
 from genesuite.methods import markov
@@ -119,7 +117,10 @@ def _report_findings(found: Mapping[str, Mapping[str, Any]]) -> None:
 
 
 def _read_for_paper(args: argparse.Namespace) -> tuple[list[Genome], list[Annotation]]:
-    """The genomes, and the annotations to train on."""
+    """The genomes, and the annotations to train on. The default starts sooner without readers."""
+    from genesuite.io.annotated_genomes import read_annotated_genomes
+    from genesuite.io.annotations import read_annotations
+
     code = checks.chosen_code(11 if args.genetic_code is None else args.genetic_code)
     if not args.train:
         known = read_annotated_genomes(
