@@ -80,8 +80,8 @@ def _linked_cases(genome: Genome, shipped: Shipped) -> Iterator[Case]:
 def _pieces(genome: Genome, shipped: Shipped) -> tuple[Columns, Bools]:
     """The features of each call, and whether it lies mostly in an annotated pseudogene."""
     result = _parsed(genome, shipped, 0)
-    chosen, candidates = result.genes.best_of_orfs(calls.CALLED), result.genes.candidates
-    chosen = np.sort(chosen)
+    candidates = result.genes.candidates
+    chosen = np.sort(candidates.likeliest(result.genes.posterior, calls.CALLED).candidate)
     begin, end = candidates.begin[chosen], candidates.end[chosen]
     broken = Cover(*finder.spans(result.genes.assembly, [g for g in genome.genes if g.pseudo]))
     return pseudogenes.piece_features(result, chosen), broken(begin, end) >= (end - begin) / 2

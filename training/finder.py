@@ -9,11 +9,12 @@ import numpy as np
 
 from benchmarks.datasets.bacteria import Genome, KnownGene
 from genesuite.arrays import Floats, Ints
-from genesuite.finder import coding, starts
+from genesuite.finder import coding, motifs, starts
 from genesuite.finder.assembly import BLOCK_BITS, CODONS, START_CODONS, Assembly
 from genesuite.finder.candidates import FAR
 from genesuite.finder.features import DEEPEST, NEIGHBOURS, neighbour_weights
 from genesuite.finder.training import Parsed
+from genesuite.finder.windows import POSITIONS, count_context, windows_at
 from genesuite.genes.genetic_code import genetic_code
 from genesuite.hmm.lattice import Lattice, Neighbours
 from genesuite.hmm.weights import Columns, weigh
@@ -67,31 +68,34 @@ def count_genes(genomes: list[Genome]) -> tuple[coding.GenericCoding, starts.Sta
                 independent[row] += np.outer(pairs.sum(1), pairs.sum(0)) / pairs.sum() / total
         first = begin[:: len(begin) // 1500 + 1]
         usual, kind = np.nonzero(assembly.codons[first, None] == [*map(CODONS.index, START_CODONS)])
-        windows.append(starts.windows(assembly, first[usual]))
+        windows.append(windows_at(assembly, first[usual]))
         kinds.append(kind)
     single = np.linalg.lstsq(np.multiply(design, shares), np.multiply(contrasts, shares))[0]
     pairs = np.log((seen + 2e-5) / (independent + 2e-5))
-    examples = np.concatenate(windows), np.concatenate(kinds), np.ones(sum(map(len, kinds)))
+    around, weights = np.concatenate(windows), np.ones(sum(map(len, kinds)))
     textbook = textbook_starts()
-    start_model = starts.train_motifs(textbook, textbook, *examples, rounds=3)
+    first = replace(textbook, leader=starts.leader_of(count_context(around, weights), textbook))
+    start_model = starts.train_motifs(
+        first, textbook, around, np.concatenate(kinds), weights, rounds=3
+    )
     return coding.GenericCoding(single.round(3), *pairs.round(3)), start_model
 
 
 def textbook_starts() -> starts.StartModel:
     """Shine-Dalgarno, the Pribnow box and the archaeal TATA box, at their usual distances."""
     patterns = "NAGGAGGN", "NTANNNTN", "NTTTATAN"
-    motifs = np.array([[[6.0 * (b == c) + 1 for b in "ACGT"] for c in p] for p in patterns])
-    motifs = np.repeat(motifs[:, :, None] / motifs.sum(axis=2)[:, :, None, None], 4, axis=2)
-    place = np.arange(starts.PLACES)
+    shares = np.array([[[6.0 * (b == c) + 1 for b in "ACGT"] for c in p] for p in patterns])
+    shares /= shares.sum(axis=2, keepdims=True)
+    place = np.arange(motifs.PLACES)
     bells = np.exp(-(((place - [[5], [5], [5.5]]) / [[2], [1], [1.5]]) ** 2) / 2) + 0.003
     return starts.StartModel(
         classes=np.array([0.5, 0.08, 0.08, 0.34]),
         codons=np.tile([0.78, 0.14, 0.08], (4, 1)),
         distances=bells / bells.sum(axis=1, keepdims=True),
-        motifs=motifs,
+        motifs=np.repeat(shares[:, :, None], 4, axis=2),
         leader=np.full((4, 4), 0.25),
-        context=np.zeros((starts.BEFORE + starts.AFTER, 4, 4)),
-        stops=np.zeros((starts.BEFORE + starts.AFTER, 4, 4)),
+        context=np.zeros((POSITIONS, 4, 4)),
+        stops=np.zeros((POSITIONS, 4, 4)),
     )
 
 
@@ -151,10 +155,14 @@ class Case:
     ) -> Self:
         """Without the candidates that neither side would use under about these weights."""
         tilt, lattice = agreement(genome, parsed, start_trust), parsed.candidates.lattice
-        scores = weigh(parsed.features, weights) + parsed.offsets
+        features = dict(parsed.features)
+        for name, values in parsed.link_features.items():
+            features[name] = np.zeros(len(lattice))
+            features[name][parsed.candidates.linked] = values
+        scores = weigh(features, weights) + parsed.offsets
         free, held = (lattice.sum(x, neighbour_weights(weights)) for x in (scores, scores + tilt))
         keep = np.flatnonzero(np.maximum(free.posterior, held.posterior) > UNUSED)
-        features = {name: values[keep] for name, values in parsed.features.items()}
+        features = {name: values[keep] for name, values in features.items()}
         return cls(lattice[keep], features, parsed.offsets[keep], tilt[keep])
 
     @classmethod

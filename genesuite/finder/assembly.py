@@ -11,7 +11,7 @@ import numpy as np
 
 from genesuite.arrays import Bases, Bools, Ints
 from genesuite.genes.genetic_code import GeneticCode
-from genesuite.genes.sequence import N, Sequence, encode, word_code
+from genesuite.genes.sequence import N, Sequence, reverse_complement, word_code
 from genesuite.hmm.jit import kernel
 from genesuite.signals.gaps import gaps
 
@@ -26,7 +26,6 @@ SPACE = 6  # breaks between contigs
 BLOCK_BITS = 6  # local GC content is counted in blocks of 64 bases
 MARGIN = 60_000  # bases; longer than nearly any gene that may cross the origin
 SHORTEST_ORF = 12  # bases; a link may lead into one as short as this
-_CHUNK = 1 << 16  # bases that are encoded at a time
 _WORD_CODES = [word_code(codon) for codon in CODONS]
 
 
@@ -36,6 +35,7 @@ class AssemblyOrfs:
 
     begin: Ints
     stop: Ints  # where the stop codon or the break begins
+    is_open: Bools  # whether it is a break
     first_start: Ints  # [orf + 1]: an ORF's starts are those up to the next one's first
     start: Ints
     start_kind: Bases
@@ -61,27 +61,30 @@ class Assembly:
         self.offsets: Ints = room.cumsum() - room + SPACE + self.margins  # of each first base
         self.half = int(room.sum()) + (0 if apart else SPACE)
         self.bases = np.full(2 * self.half, BREAK, dtype=np.uint8)
-        forward, unclear = self.bases[: self.half], []
-        for sequence, offset, margin in zip(sequences, self.offsets, self.margins, strict=True):
-            letters = sequence.letters
-            letters = letters[len(letters) - margin :] + letters + letters[:margin]
-            own = forward[offset - margin :][: len(letters)]
-            for at in range(0, len(letters), _CHUNK):  # fresh memory would cost more than this
-                own[at : at + _CHUNK] = encode(letters[at : at + _CHUNK])
-            if own.max() == N:
-                for start, end in zip(*gaps(own), strict=True):
-                    own[start:end] = BREAK
-                unclear.append((offset - margin, Sequence("", letters)))
+        forward, firsts = self.bases[: self.half], self.offsets - self.margins
+        pairs = zip(sequences, self.margins.tolist(), strict=True)
+        texts = [
+            s.letters[len(s) - margin :] + s.letters + s.letters[:margin] for s, margin in pairs
+        ]
+        letters = np.frombuffer(bytearray("".join(texts), "ascii"), dtype=np.uint8)
+        has_unknown = np.empty(len(sequences), dtype=bool)
+        _encode(letters, firsts, self.sizes + 2 * self.margins, forward, has_unknown)
+        unclear = np.flatnonzero(has_unknown).tolist()
+        for contig in unclear:
+            own = forward[firsts[contig] :][: len(texts[contig])]
+            for start, end in zip(*gaps(own), strict=True):
+                own[start:end] = BREAK
         _mirror(forward, self.bases[self.half :])
         self._padded = np.zeros(len(self.bases) + 3 * _GROUP, dtype=np.uint8)
         self.codons = self._padded[: len(self.bases)]
         _read_codons(self.bases, self.codons)
 
         self.is_stop = np.append(code.is_stop[_WORD_CODES], [False, False])
-        for offset, contig in unclear:
-            for sign, at in (1, offset), (-1, len(self.bases) - offset - len(contig)):
-                letters = (contig if sign > 0 else contig.reverse_complement()).letters
-                self.codons[[at + i for i in code.ambiguous_stops(letters)]] = self.is_stop.argmax()
+        for contig in unclear:
+            text, first = texts[contig], int(firsts[contig])
+            mirrored = reverse_complement(text), len(self.bases) - first - len(text)
+            for strand, at in (text, first), mirrored:
+                self.codons[[at + i for i in code.ambiguous_stops(strand)]] = self.is_stop.argmax()
         breaks = np.flatnonzero(forward == BREAK)
         self.break_starts = breaks[1:][np.diff(breaks) > 1]
         self.allow_starts(START_CODONS)
@@ -96,10 +99,12 @@ class Assembly:
         begin, stop, first = np.empty((3, 3 * len(self.codons) // SHORTEST_ORF + 4), dtype=np.int64)
         start = np.empty(len(self.codons) // 2 + 4, dtype=np.int64)
         kind, marks = np.empty(len(start), dtype=np.uint8), np.empty(_STRIDE + 1, dtype=np.int64)
-        n_orfs = _scan(self._padded, roles, marks, begin, stop, first, start, kind)
+        is_open = np.empty(len(stop), dtype=bool)
+        n_orfs = _scan(self._padded, roles, marks, begin, stop, first, start, kind, is_open)
         self.orfs = AssemblyOrfs(
             begin=begin[:n_orfs],
             stop=stop[:n_orfs],
+            is_open=is_open[:n_orfs],
             first_start=first[: n_orfs + 1],
             start=start[: first[n_orfs]],
             start_kind=kind[: first[n_orfs]],
@@ -109,6 +114,12 @@ class Assembly:
         """The same bases in the first half."""
         reverse, size = begin >= self.half, len(self.bases)
         return np.where(reverse, size - end, begin), np.where(reverse, size - begin, end)
+
+    def residues(self, positions: Ints) -> str:
+        """The translation of the codons at these positions; X for one that is not whole."""
+        letters = "".join([self.code.residues[codon] for codon in CODONS]).ljust(256, "X")
+        codons = self.codons.take(positions, mode="clip")
+        return codons.tobytes().translate(letters.encode()).decode()
 
     def contig_of(self, position: Ints) -> Ints:
         """For positions in the first half."""
@@ -123,8 +134,24 @@ class Assembly:
 
 
 _PLAIN, _STOP, _BREAK = range(EDGE + 1, EDGE + 4)  # a codon's role, after the kinds of start
+_LETTERS = tuple(b"ACGT")
 _STRIDE = 2048  # codons that are searched at a time
 _GROUP = 16  # codons that are read at a time
+
+
+@kernel("void(u1[::1], i8[::1], i8[::1], u1[::1], b1[::1])")
+def _encode(letters: Bases, firsts: Ints, sizes: Ints, bases: Bases, has_unknown: Bools) -> None:
+    """Put the contigs, which follow each other in `letters`, in their places."""
+    done = 0
+    for contig in range(len(sizes)):
+        source, target, highest = letters[done:], bases[firsts[contig] :], np.uint8(0)
+        for i in range(sizes[contig]):
+            base = np.uint8(N)
+            for number in range(N):
+                base = np.uint8(base - (N - number) * (source[i] == _LETTERS[number]))
+            target[i], highest = base, max(highest, base)
+        has_unknown[contig] = highest == N
+        done += sizes[contig]
 
 
 @kernel("void(u1[::1], u1[::1])")
@@ -145,7 +172,7 @@ def _read_codons(bases: Bases, codons: Bases) -> None:
     codons[-2] = codons[-1] = BROKEN
 
 
-@kernel(f"i8(u1[::1], u1[::1], {'i8[::1], ' * 5}u1[::1])")
+@kernel(f"i8(u1[::1], u1[::1], {'i8[::1], ' * 5}u1[::1], b1[::1])")
 def _scan(
     codons: Bases,
     roles: Bases,
@@ -155,6 +182,7 @@ def _scan(
     firsts: Ints,
     starts: Ints,
     kinds: Bases,
+    is_open: Bools,
 ) -> int:
     """Fill the arrays of `AssemblyOrfs`, and return how many there are.
 
@@ -179,6 +207,7 @@ def _scan(
                 role = roles[codons[np.uint64(at)]]
                 starts[np.uint64(n_starts)], kinds[np.uint64(n_starts)] = at, role
                 begins[orf], stops[orf], firsts[orf] = begin, at, first
+                is_open[orf] = role == _BREAK
                 ends = int(role > _PLAIN)
                 kept = ends & int(at - begin >= SHORTEST_ORF)
                 n_orfs += kept

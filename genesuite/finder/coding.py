@@ -26,6 +26,7 @@ LOCAL = 0.7  # the share by which a gene's codons follow the GC content around i
 ENOUGH_CODONS = 100_000  # from here, counts of pairs are trusted in full
 MIRROR = np.array([CODONS.index(reverse_complement(codon)) for codon in CODONS])
 GC_SHARES = np.array([sum(map(codon.count, "GC")) / 3 for codon in CODONS])
+_CACHE_BITS = 15  # the scores of so many bases fit the cache, so all frames there are read in turn
 _NO_SINGLES = np.zeros((1, UNKNOWN))
 
 
@@ -70,8 +71,7 @@ def _standard_codons(is_stop: Bools) -> Ints:
 def padded(pairs: Floats, singles: Floats = _NO_SINGLES) -> Singles:
     """Add pairs[before, codon] to singles[level, codon]. Unknown codons on either side score 0."""
     tables = np.zeros((len(singles), N_CODONS, N_CODONS), dtype=np.float32)
-    terms = pairs.astype(np.float32), singles.astype(np.float32)[:, None]
-    np.add(*terms, out=tables[:, :UNKNOWN, :UNKNOWN])
+    _add_tables(pairs.astype(np.float32, "C"), singles.astype(np.float32, "C"), tables)
     return tables
 
 
@@ -108,7 +108,7 @@ def own_table(genes: Floats, background: Floats, generic: GenericCoding, is_stop
     trust = min(1, genes.sum() / ENOUGH_CODONS)
 
     def chain(counts: Floats, singles: Floats, pairs: Floats, prior: float) -> Floats:
-        guess = singles * np.exp(pairs[index][:, index])
+        guess = singles * np.exp(pairs.take(index, axis=0).take(index, axis=1))
         smoothed = trust * counts + prior * guess / guess.sum(axis=1, keepdims=True)
         return np.log(np.where(singles > 0, smoothed / smoothed.sum(axis=1, keepdims=True), 1))
 
@@ -124,27 +124,14 @@ def own_table(genes: Floats, background: Floats, generic: GenericCoding, is_stop
 
 def local_gc_levels(assembly: Assembly) -> Bases:
     """For each block, the index into GC_LEVELS of the bases around it."""
-    blocks = np.arange((len(assembly.bases) >> BLOCK_BITS) + 1)
-    borders = np.array([0, len(blocks)])
+    levels = np.empty((len(assembly.bases) >> BLOCK_BITS) + 1, dtype=np.uint8)
+    borders = np.array([0, len(levels)])
     if assembly.apart:
         first = assembly.offsets - assembly.margins >> BLOCK_BITS
-        borders = np.concatenate([first, [len(blocks) // 2], len(blocks) - 1 - first[::-1]])
-        borders = np.append(borders, len(blocks))
-    low, high = (np.repeat(side, np.diff(borders)) for side in (borders[:-1], borders[1:]))
-    totals = _gc_before(assembly.bases)
-    strong, known = totals.take(np.minimum(blocks + NEAR_BLOCKS + 1, high), axis=1) - totals.take(
-        np.maximum(blocks - NEAR_BLOCKS, low), axis=1
-    )
-    steps = ((strong + 1) / (known + 2) - GC_LEVELS[0]) / GC_STEP + 0.5
-    levels: Bases = steps.clip(0, len(GC_LEVELS) - 1).astype(np.uint8)
+        mirrored = len(levels) - 1 - first[::-1]
+        borders = np.concatenate([first, [len(levels) // 2], mirrored, [len(levels)]])
+    _find_levels(assembly.bases, borders, levels)
     return levels
-
-
-def _gc_before(bases: Bases) -> Ints:
-    """[G and C or known bases, block]: how many lie before it."""
-    totals = np.zeros((2, (len(bases) >> BLOCK_BITS) + 2), dtype=np.int64)
-    _count_gc(bases, totals[0, 1:], totals[1, 1:])
-    return totals
 
 
 def scores_to_stop(assembly: Assembly, tables: Singles, levels: Bases, out: Singles) -> None:
@@ -175,16 +162,24 @@ def find_cores(assembly: Assembly, scores: Singles, shortest: int, weakest: floa
     """In the ORFs of at least this length, those that score at least `weakest`."""
     orfs = assembly.orfs
     long = np.flatnonzero(orfs.stop - orfs.begin >= shortest)
+    begin, stop = orfs.begin[long], orfs.stop[long]
     best, spans = np.empty(len(long)), np.empty((2, len(long)), dtype=np.int64)
-    _best_stretches(scores, orfs.begin[long], orfs.stop[long], weakest, best, spans)
+    order = np.argsort((stop >> _CACHE_BITS).astype(np.uint16), kind="stable")
+    _best_stretches(scores, order, begin, stop, weakest, best, spans)
     return Cores(long, best, begin=spans[0], end=spans[1]).above(weakest)
 
 
-@kernel("void(f4[::1], i8[::1], i8[::1], f8, f8[::1], i8[:, ::1])")
+@kernel("void(f4[::1], i8[::1], i8[::1], i8[::1], f8, f8[::1], i8[:, ::1])")
 def _best_stretches(
-    scores: Singles, begin: Ints, stop: Ints, weakest: float, cores: Floats, spans: Ints
+    scores: Singles,
+    order: Ints,
+    begin: Ints,
+    stop: Ints,
+    weakest: float,
+    cores: Floats,
+    spans: Ints,
 ) -> None:
-    for orf in range(len(begin)):
+    for orf in order:
         best = lowest = under_best = np.float32(0)
         for at in range(stop[orf] - 3, begin[orf] - 1, -3):
             score = scores[np.uint64(at)]
@@ -207,18 +202,33 @@ def _count_pairs(codons: Bases, begin: Ints, end: Ints, step: int, counts: Ints)
             counts[np.uint64(N_CODONS * codons[np.uint64(at - 3)] + codons[np.uint64(at)])] += 1
 
 
-@kernel("void(u1[::1], i8[::1], i8[::1])")
-def _count_gc(bases: Bases, strong: Ints, known: Ints) -> None:
-    """Running totals of G and C, and of known bases, to the end of each block."""
-    all_strong = all_known = 0
-    for block in range(len(strong)):
+@kernel("void(f4[:, ::1], f4[:, ::1], f4[:, :, ::1])")
+def _add_tables(pairs: Singles, singles: Singles, tables: Singles) -> None:
+    for level in range(len(singles)):
+        for before in range(UNKNOWN):
+            row, by_pair, by_level = tables[level, before], pairs[before], singles[level]
+            for codon in range(UNKNOWN):
+                row[codon] = by_pair[codon] + by_level[codon]
+
+
+@kernel("void(u1[::1], i8[::1], u1[::1])")
+def _find_levels(bases: Bases, borders: Ints, levels: Bases) -> None:
+    """No block looks past the `borders` on either side of it."""
+    strong = np.zeros(len(levels) + 1, dtype=np.int32)  # G and C before each block
+    known = np.zeros(len(levels) + 1, dtype=np.int32)
+    for block in range(len(levels)):
         part = bases[block << BLOCK_BITS : (block + 1) << BLOCK_BITS]
         own_strong = own_known = np.uint8(0)
         for i in range(len(part)):
             own_strong = np.uint8(own_strong + (np.uint8(part[i] - 1) < 2))
             own_known = np.uint8(own_known + (part[i] < 4))
-        all_strong, all_known = all_strong + int(own_strong), all_known + int(own_known)
-        strong[block], known[block] = all_strong, all_known
+        strong[block + 1], known[block + 1] = strong[block] + own_strong, known[block] + own_known
+    for n in range(len(borders) - 1):
+        for block in range(borders[n], borders[n + 1]):
+            low = max(block - NEAR_BLOCKS, borders[n])
+            high = min(block + NEAR_BLOCKS + 1, borders[n + 1])
+            gc = (strong[high] - strong[low] + 1) / (known[high] - known[low] + 2)
+            levels[block] = min(max((gc - GC_LEVELS[0]) / GC_STEP + 0.5, 0), len(GC_LEVELS) - 1)
 
 
 @kernel("void(u1[::1], f4[:, ::1], u1[::1], f4[::1], f4[::1])")

@@ -6,10 +6,12 @@ from functools import lru_cache
 import numpy as np
 
 from genesuite.arrays import Bases, Bools, Floats
-from genesuite.finder.assembly import BLOCK_BITS, EDGE
-from genesuite.finder.candidates import ATYPICAL, FAR, NO_BIAS_COST, Candidates
-from genesuite.finder.coding import GC_LEVELS, GC_STEP, Singles
+from genesuite.finder.assembly import BLOCK_BITS, EDGE, Assembly
+from genesuite.finder.candidates import FAR, Candidates
+from genesuite.finder.coding import GC_LEVELS, GC_STEP
+from genesuite.finder.entries import ATYPICAL, NO_BIAS_COST
 from genesuite.finder.starts import StartModel, score_starts, score_stops
+from genesuite.finder.windows import windows_at
 from genesuite.hmm.lattice import CONVERGENT, DIVERGENT, TANDEM, Neighbours
 from genesuite.hmm.weights import Columns
 
@@ -27,17 +29,16 @@ LITTLE_BIAS_GAIN = 0.015  # coding score for each codon, that makes its weaker c
 LITTLE_BIAS_COST = 8  # coding score, since such genes are rare
 
 
-def atypical_score(candidates: Candidates, generic: Singles, levels: Bases) -> Floats:
+def atypical_score(candidates: Candidates, levels: Bases) -> Floats:
     """The coding score of a gene with little codon bias, or with none, that just lacks stops."""
     codons = (candidates.end - candidates.begin) / 3
-    little = ATYPICAL * candidates.score(generic) + LITTLE_BIAS_GAIN * codons - LITTLE_BIAS_COST
+    little = ATYPICAL * candidates.generic_score + LITTLE_BIAS_GAIN * codons - LITTLE_BIAS_COST
     score: Floats = codons * _stop_chance(candidates, levels) + little.clip(-NO_BIAS_COST)
     return score
 
 
 def coding_features(candidates: Candidates, coding: Floats, density: float) -> Columns:
     """All that does not depend on the signals. docs/methods/ecoli-hmm.md has the groups."""
-    with_codon = (candidates.kind >= 0) & (candidates.kind < EDGE)
     at_edge = candidates.kind == EDGE
     cut, very_short = candidates.open_end | at_edge, _shortness(candidates, VERY_SHORT)
     density = min(max(density, LOWEST_DENSITY), USUAL_DENSITY)
@@ -45,7 +46,7 @@ def coding_features(candidates: Candidates, coding: Floats, density: float) -> C
     whole = candidates.whole
     short = _shortness(candidates, SHORT)
     return {
-        "start": with_codon,
+        "start": candidates.with_codon,
         "gtg": candidates.kind == 1,
         "ttg": candidates.kind == 2,
         "edge": at_edge,
@@ -81,22 +82,24 @@ def _shortness(candidates: Candidates, long: int) -> Floats:
     return shortness
 
 
-def end_features(candidates: Candidates, model: StartModel) -> Columns:
+def end_features(assembly: Assembly, candidates: Candidates, model: StartModel) -> Columns:
     """The signals at each candidate's start and stop. Short genes depend on them more."""
-    columns: Columns = {}
-    for name, values in score_starts(
-        model, candidates.windows, candidates.kind[candidates.with_codon]
-    ).items():
-        columns[name] = np.zeros(len(candidates.begin))
-        columns[name][candidates.with_codon] = values
+    with_codon = candidates.with_codon
+    of_start = score_starts(
+        model, windows_at(assembly, candidates.begin), candidates.kind * with_codon
+    )
+    without_codon = np.flatnonzero(~with_codon)
+    for values in of_start.values():
+        values[without_codon] = 0
+    # A candidate without a stop takes a zero, which is put after the scores of the stops.
+    stop = np.where(candidates.last == candidates.end, -1, candidates.stop_index)
+    of_stop = score_stops(model, windows_at(assembly, candidates.stops))
     very_short = _shortness(candidates, VERY_SHORT)
-    for name, values in score_stops(model, candidates.stop_windows).items():
-        columns[name] = values[candidates.stop_index] * (
-            (candidates.link_out < 0) & ~candidates.open_end
-        )
-    return columns | {
-        "motif_if_short": columns["motif"] * very_short,
-        "before_if_short": columns["before"] * very_short,
+    return {
+        **of_start,
+        **{name: np.append(values, 0)[stop] for name, values in of_stop.items()},
+        "motif_if_short": of_start["motif"] * very_short,
+        "before_if_short": of_start["before"] * very_short,
     }
 
 
@@ -132,10 +135,10 @@ NEIGHBOURS = _neighbour_features()
 
 
 def neighbour_weights(weights: Mapping[str, float]) -> Neighbours:
-    table = _neighbour_table(tuple(weights[name] for name in NEIGHBOURS))
-    return Neighbours(table, deepest_overlap=DEEPEST)
+    return _neighbours(tuple([weights[name] for name in NEIGHBOURS]))
 
 
 @lru_cache(maxsize=4)
-def _neighbour_table(weights: tuple[float, ...]) -> Floats:
-    return np.tensordot(weights, list(NEIGHBOURS.values()), 1)
+def _neighbours(weights: tuple[float, ...]) -> Neighbours:
+    table = np.tensordot(weights, list(NEIGHBOURS.values()), 1)
+    return Neighbours(table, deepest_overlap=DEEPEST)

@@ -1,7 +1,6 @@
 """Links, by which a gene passes from one ORF into another at a single wrong base."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
@@ -50,13 +49,18 @@ class Links:
         weights: Floats = self.by_run * np.vstack([rates, np.ones(LONGEST_RUN)])[self.kind]
         return weights
 
-    @classmethod
-    def empty(cls) -> Self:
-        places = "source", "target", "kind", "site", "leave", "first_site", "last_site"
-        return cls(
-            **dict.fromkeys(places, np.zeros(0, dtype=np.int64)),
-            head=np.zeros(0),
-            tail=np.zeros(0),
-            benefit=np.zeros(0),
-            by_run=np.zeros((0, LONGEST_RUN)),
-        )
+    def at_other_rates(self, posterior: Floats, *, before: Floats, after: Floats) -> Floats:
+        """About what a parse would make of each link's probability, if links seldom compete."""
+        weight = posterior * self.weighted(after).sum(axis=1) / self.weighted(before).sum(axis=1)
+        probability: Floats = weight / (weight + (1 - posterior).clip(0))
+        return probability
+
+
+_PLACES = "source", "target", "kind", "site", "leave", "first_site", "last_site"
+NO_LINKS = Links(
+    **dict.fromkeys(_PLACES, np.zeros(0, dtype=np.int64)),
+    head=np.zeros(0),
+    tail=np.zeros(0),
+    benefit=np.zeros(0),
+    by_run=np.zeros((0, LONGEST_RUN)),
+)

@@ -6,23 +6,23 @@ from functools import cache, cached_property
 from typing import Any, Self
 
 from genesuite.arrays import Floats
-from genesuite.finder import starts
 from genesuite.finder.coding import GenericCoding
+from genesuite.finder.motifs import MOTIFS, PLACES, WIDTH
 from genesuite.finder.starts import StartModel
+from genesuite.finder.windows import POSITIONS
 from genesuite.parameters import array, named_weights, packaged
 
 REPAIR = "repair_"  # before the names of a second set of weights
-_MOTIFS = len(starts.NEAREST)
 _CODING_SHAPES = {"codon": (3, 64), "pair_in_frame": (64, 64), "pair_any_frame": (64, 64)}
 _START_PROBABILITIES = {
-    "classes": (_MOTIFS + 1,),
-    "codons": (_MOTIFS + 1, 3),
-    "distances": (_MOTIFS, starts.PLACES),
-    "motifs": (_MOTIFS, starts.WIDTH, 4, 4),
+    "classes": (MOTIFS + 1,),
+    "codons": (MOTIFS + 1, 3),
+    "distances": (MOTIFS, PLACES),
+    "motifs": (MOTIFS, WIDTH, 4, 4),
     "leader": (4, 4),
 }
 _LEAST_PROBABILITY = 1e-20  # no fit comes near it, and dividing by less may overflow
-_START_LOG_RATIOS = dict.fromkeys(("context", "stops"), (starts.BEFORE + starts.AFTER, 4, 4))
+_START_LOG_RATIOS = dict.fromkeys(("context", "stops"), (POSITIONS, 4, 4))
 
 
 @dataclass(frozen=True, eq=False)

@@ -45,28 +45,23 @@ class GenePath(NamedTuple):
 
 def plain_genes(candidates: Candidates, posterior: Floats, least: float) -> dict[int, GenePath]:
     """Each ORF that codes with over the `least` probability, from its likeliest start."""
-    coding = np.bincount(candidates.orf, posterior)[candidates.orf]
-    called = np.flatnonzero((coding > least) & (posterior > NEGLIGIBLE))
-    called = called[np.argsort(-posterior[called], kind="stable")]
-    orfs, first = np.unique(candidates.orf[called], return_index=True)
-    best = called[first]
-    at_edge, given_gene = candidates.kind[best] == EDGE, (posterior[best] / coding[best]).tolist()
-    starts = [
-        None if edge else start for edge, start in zip(at_edge.tolist(), given_gene, strict=True)
-    ]
-    paths = [
-        GenePath(begin, end, open_start, open_end, probability, start_probability=start)
-        for begin, end, open_start, open_end, probability, start in zip(
-            candidates.begin[best].tolist(),
-            candidates.end[best].tolist(),
-            at_edge.tolist(),
-            candidates.open_end[best].tolist(),
-            coding[best].clip(max=1).tolist(),
-            starts,
-            strict=True,
+    best, coding = candidates.likeliest(posterior, least)
+    rows = zip(
+        candidates.orf[best].tolist(),
+        candidates.begin[best].tolist(),
+        candidates.end[best].tolist(),
+        (candidates.kind[best] == EDGE).tolist(),
+        candidates.open_end[best].tolist(),
+        np.minimum(coding, 1).tolist(),
+        (posterior[best] / coding).tolist(),
+        strict=True,
+    )
+    return {
+        orf: GenePath(
+            begin, end, open_start, open_end, probability, (), None if open_start else start
         )
-    ]
-    return dict(zip(orfs.tolist(), paths, strict=True))
+        for orf, begin, end, open_start, open_end, probability, start in rows
+    }
 
 
 def _frames_of_reference(assembly: Assembly, positions: list[int]) -> list[tuple[int, int, int]]:

@@ -1,15 +1,15 @@
 """Self-training: parse with the shipped numbers, learn from the likely genes, and parse again."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from genesuite.arrays import Bools, Floats, Ints
+from genesuite.arrays import Floats, Ints
 from genesuite.finder import coding, starts
 from genesuite.finder.assembly import Assembly
-from genesuite.finder.candidates import OUTSHONE, Candidates, Limits, best_cover, find_candidates
+from genesuite.finder.candidates import Candidates, lay_out
+from genesuite.finder.entries import NO_COVER, Limits, best_cover, find_entries
 from genesuite.finder.features import (
     USUAL_DENSITY,
     atypical_score,
@@ -17,29 +17,25 @@ from genesuite.finder.features import (
     end_features,
     neighbour_weights,
 )
-from genesuite.finder.links import Links
+from genesuite.finder.links import NO_LINKS, Links
 from genesuite.finder.parameters import Shipped
+from genesuite.finder.windows import count_context, windows_at
 from genesuite.genes.sequence import N
 from genesuite.hmm.weights import Columns, weigh
 from genesuite.signals.repeats import SimpleRepeats
 
 # Training needs only the plain genes.
-SEEDING = Limits(min_bases=150, min_score=4, max_drop=7)
+SEEDING = Limits(min_bases=150, min_score=4, max_drop=4)
 TRAINING = Limits(min_bases=150, min_score=5, max_drop=10)
-POSSIBLE = 0.01  # the posterior from which a candidate counts for its ORF
-PROBABLE = 0.7  # and from which an ORF is learned from
-POSSIBLE_START = 0.1  # and a start teaches the motifs
+PROBABLE = 0.7  # the posterior from which an ORF is learned from
+LIKELY_START = 0.3  # and a start teaches the signals; the less likely ones would blur them
 ALIKE_CODONS = 16  # genes whose last codons agree this far are copies
 RIVAL_STOPS = 20_000  # that the stops of genes are compared with
-MOTIF_ROUNDS = 4  # of EM, after each parse
-LONG_ORF = 300  # bases; by the shipped scores, only these outshine others
+MOTIF_ROUNDS = 2  # of EM, after each parse
 SHORT_ORF = 90  # bases; shorter ones hardly hold a core
 WEAKEST_CORE = 8.0  # coding score
-FORBIDDEN = -1e4  # log weight
 PRIOR_BASES = 20_000  # that the usual density of genes counts as
 BASES_AT_ENDS = 1500  # and more for each contig, since the genes that it cuts are less plain
-
-ExtraFeatures = Callable[[Candidates], Columns]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +43,9 @@ class Parsed:
     assembly: Assembly
     candidates: Candidates
     features: Columns
-    offsets: Floats  # log weights that are not fitted: the chance of each link, and repeats
+    offsets: Floats  # log weights that are not fitted: the chance of each link
     posterior: Floats
+    link_features: Columns = field(default_factory=dict)  # of the linked candidates alone
 
     @property
     def coding_score(self) -> float:
@@ -70,15 +67,7 @@ class Parsed:
     @cached_property
     def best_candidates(self) -> Ints:
         """The likeliest candidate of each ORF that probably codes."""
-        return self.best_of_orfs(PROBABLE)
-
-    def best_of_orfs(self, least: float) -> Ints:
-        likely = np.flatnonzero(self.posterior > POSSIBLE)
-        likely = likely[np.argsort(-self.posterior[likely], kind="stable")]
-        _, first, orf = np.unique(
-            self.candidates.orf[likely], return_index=True, return_inverse=True
-        )
-        return likely[first[np.bincount(orf, self.posterior[likely]) > least]]
+        return self.candidates.likeliest(self.posterior, PROBABLE).candidate
 
     @cached_property
     def genes(self) -> Ints:
@@ -110,7 +99,7 @@ class Trainer:
         self.assembly, self.shipped, self.weights = assembly, shipped, shipped.weights
         # Until it has been trained, an assembly's own scores and signals are the shipped ones.
         self.generic = self.own = np.empty(len(assembly.bases), dtype=np.float32)
-        self.signals, self.density = shipped.starts, USUAL_DENSITY
+        self.signals, self.density, self._cover = shipped.starts, USUAL_DENSITY, NO_COVER
         self.levels = coding.local_gc_levels(assembly)
         tables = shipped.coding.tables(assembly.is_stop)
         coding.scores_to_stop(assembly, tables, self.levels, self.generic)
@@ -133,7 +122,8 @@ class Trainer:
         self._score_codons(self.gc, self._table_of(seed))
         candidates, features = self.candidates(TRAINING)
         self._train_signals(self.parse(candidates, features))
-        parsed = self.parse(candidates, features | end_features(candidates, self.signals))
+        features |= end_features(self.assembly, candidates, self.signals)
+        parsed = self.parse(candidates, features)
         size = int(self.assembly.sizes.sum())
         trust = size / (size + PRIOR_BASES + BASES_AT_ENDS * len(self.assembly.sizes))
         density = trust * parsed.coding_share + (1 - trust) * USUAL_DENSITY
@@ -152,50 +142,39 @@ class Trainer:
         self.density = trained.density
         return cores
 
-    def candidates(
-        self,
-        limits: Limits,
-        links: Links | None = None,
-        extra_features: ExtraFeatures | None = None,
-    ) -> tuple[Candidates, Columns]:
-        """What may be a gene under the present scores, and its features, with a method's own."""
-        links = links or Links.empty()
-        found = find_candidates(self.assembly, self.own, self.generic, self._cover, links, limits)
+    def candidates(self, limits: Limits, links: Links = NO_LINKS) -> tuple[Candidates, Columns]:
+        """What may be a gene under the present scores, and its features."""
+        entries = find_entries(self.assembly, self.own, self.generic, self._cover, links, limits)
+        found = lay_out(self.assembly, entries, links, self.repeats)
         # A gene from another organism may fit the shipped model better, or an atypical one neither.
-        scores = np.maximum(found.score(self.own), found.score(self.generic))
+        scores = np.maximum(found.own_score, found.generic_score)
         if limits.atypical:
-            scores = np.maximum(scores, atypical_score(found, self.generic, self.levels))
+            scores = np.maximum(scores, atypical_score(found, self.levels))
         features = coding_features(found, scores, self.density)
-        features |= extra_features(found) if extra_features else {}
-        return found, features | end_features(found, self.signals)
+        return found, features | end_features(self.assembly, found, self.signals)
 
-    def parse(
-        self, candidates: Candidates, features: Columns, rates: Floats | None = None
-    ) -> Parsed:
-        """Weigh all rows of candidates. Without the `rates` of indels, no link may be taken."""
-        chance, weights = np.full(len(candidates.links), FORBIDDEN), self.weights
-        if rates is not None:
-            weights = self.shipped.repair_weights
-            chance = np.log(candidates.links.weighted(rates).sum(axis=1))
-        offsets = np.append(chance, 0)[candidates.link_in]
-        offsets[self._in_repeats(candidates)] = FORBIDDEN
-        found = candidates.lattice.sum(
-            offsets + weigh(features, weights), neighbour_weights(weights)
-        )
+    def parse(self, candidates: Candidates, features: Columns) -> Parsed:
+        """Weigh all rows of candidates that take no link."""
+        offsets = np.zeros(len(candidates.begin))
+        offsets[candidates.linked] = -np.inf
+        scores = offsets + weigh(features, self.weights)
+        found = candidates.lattice.sum(scores, neighbour_weights(self.weights))
         return Parsed(self.assembly, candidates, features, offsets, found.posterior)
 
-    def _in_repeats(self, candidates: Candidates) -> Bools:
-        return self.repeats.rule_out(*self.assembly.forward_span(candidates.begin, candidates.end))
+    def parse_with_links(
+        self, candidates: Candidates, features: Columns, link_features: Columns, rates: Floats
+    ) -> Parsed:
+        """Weigh all rows of candidates, given the rates[kind, run length - 1] of indels."""
+        weights, chance = self.shipped.repair_weights, candidates.links.weighted(rates).sum(axis=1)
+        offsets = np.append(np.log(chance), 0)[candidates.link_in]
+        scores = offsets + weigh(features, weights)
+        scores[candidates.linked] += weigh(link_features, weights)
+        found = candidates.lattice.sum(scores, neighbour_weights(weights))
+        return Parsed(self.assembly, candidates, features, offsets, found.posterior, link_features)
 
     @cached_property
     def repeats(self) -> SimpleRepeats:
         return SimpleRepeats(self.assembly.bases[: self.assembly.half])
-
-    @cached_property
-    def _cover(self) -> coding.Singles:
-        """By the shipped scores, until `use` sets it by the assembly's own."""
-        cores = coding.find_cores(self.assembly, self.generic, LONG_ORF, OUTSHONE)
-        return best_cover(self.assembly, cores)
 
     def _score_codons(self, gc: float, table: Floats) -> None:
         if self.own is self.generic:
@@ -211,24 +190,30 @@ class Trainer:
     @cached_property
     def _any_stops(self) -> Floats:
         stops = self.assembly.orfs.stop
-        return starts.count_around(self.assembly, stops[:: len(stops) // RIVAL_STOPS + 1])
+        return self._count_around(stops[:: len(stops) // RIVAL_STOPS + 1])
+
+    def _count_around(self, codons: Ints) -> Floats:
+        return count_context(windows_at(self.assembly, codons), np.ones(len(codons)))
 
     def _train_signals(self, parsed: Parsed) -> None:
-        candidates, chosen, genes = parsed.candidates, parsed.candidates.with_codon, parsed.genes
-        orf, is_gene = candidates.orf[chosen], np.zeros(len(self.assembly.orfs.stop), dtype=bool)
+        candidates, genes, prior = parsed.candidates, parsed.genes, self.shipped.starts
+        is_gene = np.zeros(len(self.assembly.orfs.stop), dtype=bool)
         is_gene[candidates.orf[genes]] = True
-        true = parsed.posterior[chosen] * is_gene[orf]
-        rivals = np.bincount(orf, true)[orf] - true
-        some = true > POSSIBLE_START
-        windows, kinds = candidates.windows[some], candidates.kind[chosen[some]]
-        model = starts.train_motifs(
-            self.signals, self.shipped.starts, windows, kinds, true[some], MOTIF_ROUNDS
+        chosen = np.flatnonzero(is_gene[candidates.orf] & candidates.with_codon)
+        orf, true = candidates.orf[chosen], parsed.posterior[chosen]
+        windows = windows_at(self.assembly, candidates.begin[chosen])
+        around_rivals = count_context(windows, np.bincount(orf, true)[orf] - true)
+
+        some = np.flatnonzero(true > LIKELY_START)
+        windows, kinds, true = windows.take(some, axis=0), candidates.kind[chosen[some]], true[some]
+        around = count_context(windows, true)
+        stopped = genes[candidates.last[genes] < candidates.end[genes]]
+        model = replace(
+            self.signals,
+            leader=starts.leader_of(around, prior),
+            context=starts.start_context(around, around_rivals),
+            stops=starts.stop_context(
+                self._count_around(candidates.last[stopped]), self._any_stops
+            ),
         )
-        model = starts.train_context(
-            model,
-            starts.count_context(windows, true[some]),
-            starts.count_context(candidates.windows, rivals),
-        )
-        stopped = genes[~candidates.open_end[genes] & (candidates.link_out[genes] < 0)]
-        stops = starts.count_around(self.assembly, candidates.last[stopped])
-        self.signals = starts.train_stops(model, stops, self._any_stops)
+        self.signals = starts.train_motifs(model, prior, windows, kinds, true, MOTIF_ROUNDS)

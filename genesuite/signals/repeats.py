@@ -28,7 +28,8 @@ SATELLITE_HOLE = 80  # bases that do not count, but do not end a satellite eithe
 MOSTLY = 0.5  # the share of repeat from which a gene needs a domain of its own
 DOMAIN = 240  # bases outside repeats; one random frame in fifty stays open for so long
 DOMAIN_SHARE = 0.05  # of the gene at least, since a long satellite has a few odd units
-_SLOTS = 1 << 14  # of the hash table, which fits the cache
+_SLOT_BITS = 14  # of the hash table, which fits the cache
+_SCATTER = 0x9E3779B1  # Knuth's multiplier, which spreads words over the slots at any GC content
 _RING = 1 << 9  # recent positions that are remembered; above REACH
 
 
@@ -107,14 +108,14 @@ def recurrences(bases: Bases, word: int) -> Distances:
     A number above N, which stands between contigs, parts all words before it from those after.
     """
     distances = np.zeros(len(bases), dtype=np.uint16)
-    latest, ring = np.full(_SLOTS, -REACH), np.empty((2, _RING), dtype=np.int64)
+    latest, ring = np.full(1 << _SLOT_BITS, -REACH, np.int32), np.empty((2, _RING), np.int32)
     _find_recurrences(np.require(bases, requirements=["C", "W"]), word, latest, ring, distances)
     return distances
 
 
-@kernel("void(u1[::1], i8, i8[::1], i8[:, ::1], u2[::1])")
+@kernel("void(u1[::1], i8, i4[::1], i4[:, ::1], u2[::1])")
 def _find_recurrences(
-    bases: Bases, length: int, latest: Ints, ring: Ints, distances: Distances
+    bases: Bases, length: int, latest: np.ndarray, ring: np.ndarray, distances: Distances
 ) -> None:
     """`latest` is where a slot's last word ended. `ring` holds, for each recent position, its
     word and where the one before it in that slot ended."""
@@ -124,7 +125,8 @@ def _find_recurrences(
         word = (4 * word + (bases[at] & 3)) & mask
         known = known + 1 if bases[at] < N else 0
         if known >= length:
-            slot, place = np.uint64(word & (_SLOTS - 1)), np.uint64(at & (_RING - 1))
+            slot = np.uint64((word * _SCATTER & 0xFFFFFFFF) >> 32 - _SLOT_BITS)
+            place = np.uint64(at & (_RING - 1))
             before, horizon = latest[slot], max(at - REACH, contig_start)
             ring[0, place], ring[1, place], latest[slot] = word, before, at
             while before > horizon and ring[0, before & (_RING - 1)] != word:

@@ -8,7 +8,7 @@ import pytest
 
 from genesuite.finder import coding
 from genesuite.finder.assembly import Assembly
-from genesuite.finder.links import DELETION, Links
+from genesuite.finder.links import DELETION, NO_LINKS
 from genesuite.genes.events import EventKind
 from genesuite.genes.sequence import encode
 from genesuite.methods import ecoli
@@ -109,7 +109,7 @@ def test_the_contexts_of_indels_are_learned():
     assembly = Assembly([sequence], STANDARD)
     first = int(assembly.offsets[0])
     sites = first + np.flatnonzero([sequence.letters.startswith("GATC", n) for n in range(199_000)])
-    links = replace(Links.empty(), site=sites, kind=np.full(len(sites), DELETION))
+    links = replace(NO_LINKS, site=sites, kind=np.full(len(sites), DELETION))
     everywhere = coding.Cores(*np.array([[0], [99], [first + 20], [first + 199_900]]))
     contexts = rates.estimate_contexts(assembly, everywhere, links, np.ones(len(sites)))
     assert contexts[DELETION].argmax() == encode("GATC") @ [64, 16, 4, 1]

@@ -6,9 +6,12 @@ import re
 import numpy as np
 import pytest
 
-from genesuite.finder import coding, starts
+from genesuite.finder import coding, motifs, starts
 from genesuite.finder.assembly import CODONS, EDGE, START_CODONS, Assembly
+from genesuite.finder.entries import NO_COVER, SLACK_PER_BASE, Limits, find_entries
+from genesuite.finder.links import NO_LINKS
 from genesuite.finder.parameters import shipped_parameters
+from genesuite.finder.windows import AFTER, BEFORE, context_scores, count_context, windows_at
 from genesuite.genes.genetic_code import genetic_code
 from genesuite.genes.sequence import Sequence, reverse_complement
 from genesuite.methods.ecoli import indels
@@ -64,6 +67,77 @@ def test_orfs_and_their_starts(seed):
     every_start = list(zip(orfs.start, orfs.start_kind, strict=True))
     own = (every_start[a:b] for a, b in itertools.pairwise(orfs.first_start))
     assert list(zip(orfs.begin, orfs.stop, own, strict=True)) == expected
+    assert orfs.is_open.tolist() == ["-" in text[stop : stop + 3] for stop in orfs.stop]
+
+
+@pytest.mark.parametrize("apart", [False, True])
+def test_gc_levels_are_those_of_the_blocks_around(apart):
+    contigs = [
+        Sequence(name, random_sequence(size, size, letters).letters)
+        for name, size, letters in [("a", 900, "ACGTGC"), ("b", 70, "AT"), ("c", 500, "ACGTATN")]
+    ]
+    assembly = Assembly(contigs, genetic_code(11), apart)
+    levels = coding.local_gc_levels(assembly)
+    for offset, size in zip(assembly.offsets, assembly.sizes, strict=True):
+        for block in range(offset // 64, (offset + size) // 64):
+            low, high = max(64 * (block - 5), 0), 64 * (block + 6)
+            if apart:
+                low, high = max(low, offset), min(high, offset + size)
+            counts = np.bincount(assembly.bases[low:high], minlength=4)[:4]
+            gc = (counts[1] + counts[2] + 1) / (counts.sum() + 2)
+            assert levels[block] == abs(coding.GC_LEVELS - gc).argmin()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_contexts_are_counted_and_scored_pair_by_pair(seed):
+    assembly, text = small_assembly(seed)
+    rng, chosen = np.random.default_rng(seed), assembly.orfs.start
+    table, weights = rng.normal(size=(BEFORE + AFTER, 4, 4)), rng.uniform(0.1, 1, len(chosen))
+    counts, before = np.zeros(table.shape), np.zeros(len(chosen))
+    for n, start in enumerate(chosen):
+        left, right = text[:start].rpartition("-")[2], text[start:].partition("-")[0]
+        window = left[-BEFORE - 1 :].rjust(BEFORE + 1, "N") + right[:AFTER]
+        for position, pair in enumerate(itertools.pairwise(map("ACGT".find, window))):
+            if min(pair) >= 0:
+                counts[position][pair] += weights[n]
+                before[n] += table[position][pair] * (position < BEFORE)
+    windows = windows_at(assembly, chosen)
+    assert count_context(windows, weights) == pytest.approx(counts)
+    assert context_scores(windows, table, 0, BEFORE) == pytest.approx(before)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_start_is_tried_if_it_scores_enough_and_not_far_below_another(seed):
+    assembly, text = small_assembly(seed, length=3000)
+    own, generic = scored(assembly, seed, mean=0.1)[1], scored(assembly, seed + 50)[1]
+    limits, orfs, expected = Limits(30, 2, 1.5, slack_if_cut=1), assembly.orfs, []
+    for orf, stop in enumerate(orfs.stop):
+        every = orfs.start[orfs.first_start[orf] : orfs.first_start[orf + 1]]
+        is_open = "-" in text[stop : stop + 3]
+        tried = [at for at in every if stop + 3 * (not is_open) - at >= limits.min_bases]
+        scores = [max(own[at + 3], generic[at + 3]) for at in tried]
+        needed = limits.min_score - (is_open or "-" in text[orfs.begin[orf] - 3 : orfs.begin[orf]])
+        expected += [
+            (orf, at, n)
+            for n, (at, score) in enumerate(zip(tried, scores, strict=True))
+            if score > needed - (stop - at - 3) * SLACK_PER_BASE
+            and score > max(scores[: n + 1]) - limits.max_drop
+            and score > max(scores) - 2 * limits.max_drop
+        ]
+    found = find_entries(assembly, own, generic, NO_COVER, NO_LINKS, limits)
+    assert list(zip(found.orf, found.begin, found.earlier, strict=True)) == expected
+    assert found.own_score == pytest.approx(own[found.begin + 3 * (found.kind != EDGE)])
+
+
+def test_runs_of_equal_bases_are_counted_by_their_length():
+    letters = random_sequence(0, 2000, letters="AAAAAAACGT").letters
+    assembly = Assembly([Sequence("s", "C" * 4 + letters)], genetic_code(11))
+    begin = assembly.offsets + 4
+    whole = coding.Cores(np.zeros(1, dtype=int), np.array([99.0]), begin, begin + 2000)
+    lengths = [min(len(run[0]), 8) for run in re.finditer(r"(.)\1*", letters)]
+    assert letters[0] != "C"
+    found = error_rates.runs_in_genes(assembly, whole)
+    assert found.round().tolist() == np.bincount(lengths)[1:].tolist()
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -138,12 +212,12 @@ def test_start_scores_are_sums_over_motifs_and_places():
     assembly, text = small_assembly(0)
     model, orfs = shipped_parameters().starts, assembly.orfs
     chosen, kinds = (x[orfs.start_kind < EDGE].astype(int) for x in (orfs.start, orfs.start_kind))
-    found = starts.score_starts(model, starts.windows(assembly, chosen), kinds)
+    found = starts.score_starts(model, windows_at(assembly, chosen), kinds)
     for start, kind, motif in zip(chosen, kinds, found["motif"], strict=True):
         leader = ("N" * 50 + text[:start].rpartition("-")[2])[::-1]
         total = model.classes[-1] * model.codons[-1, kind]
-        for m, place in itertools.product(range(3), range(starts.PLACES)):
-            word = leader[starts.NEAREST[m] + place :][: starts.WIDTH + 1][::-1]
+        for m, place in itertools.product(range(3), range(motifs.PLACES)):
+            word = leader[motifs.NEAREST[m] + place :][: motifs.WIDTH + 1][::-1]
             weight = model.classes[m] * model.codons[m, kind] * model.distances[m, place]
             for column, pair in enumerate(itertools.pairwise(map("ACGT".find, word))):
                 weight *= (
@@ -158,7 +232,7 @@ def test_em_learns_a_planted_motif_and_its_distance():
     leaders = ["".join(rng.choice(list("ACGT"), 80)) for _ in range(600)]
     genes = [x[:36] + "GGTGAT" + x[42:50] + "ATG" + x[50:] for x in leaders]
     assembly = Assembly([Sequence("s", "".join(genes))], genetic_code(11))
-    pairs = starts.windows(assembly, assembly.offsets[0] + 50 + 83 * np.arange(600))
+    pairs = windows_at(assembly, assembly.offsets[0] + 50 + 83 * np.arange(600))
     shipped = shipped_parameters().starts
     model = starts.train_motifs(shipped, shipped, pairs, np.zeros(600, dtype=int), np.ones(600), 10)
     assert model.classes[:2].sum() > 0.9

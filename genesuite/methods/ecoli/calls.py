@@ -89,7 +89,8 @@ def call_genes(result: Result) -> Iterable[GenePath]:
     if linked.any():
         genes.update(_linked_genes(parsed, linked))
     if not result.indels.repaired:
-        genes.update(_flagged(result, genes, np.sort(parsed.best_of_orfs(least))))
+        called = np.sort(candidates.likeliest(parsed.posterior, least).candidate)
+        genes.update(_flagged(result, genes, called))
     return join_programmed(parsed.assembly, genes).values()
 
 

@@ -8,16 +8,16 @@ import numpy as np
 from genesuite.arrays import Floats
 from genesuite.finder import coding
 from genesuite.finder.assembly import Assembly
-from genesuite.finder.candidates import Limits
+from genesuite.finder.entries import Limits
 from genesuite.finder.features import USUAL_DENSITY
-from genesuite.finder.links import SUBSTITUTION
+from genesuite.finder.links import SUBSTITUTION, Links
 from genesuite.finder.parameters import Shipped
 from genesuite.finder.training import Parsed, Trained, Trainer
 from genesuite.genes.genetic_code import genetic_code
 from genesuite.genes.sequence import Sequence
 from genesuite.methods.ecoli import indels, rates, usage
 from genesuite.methods.ecoli.finished import NEAR_ZERO, are_errors
-from genesuite.methods.ecoli.link_features import link_features
+from genesuite.methods.ecoli.link_features import link_features, own_coding
 from genesuite.methods.ecoli.rates import Estimate, Indels
 from genesuite.signals import recoding
 
@@ -30,6 +30,8 @@ CAUTION = 0.25  # on the odds of an indel that spoils two genes if it is wrong,
 LIKE_A_GENE = 12.0  # as when both of its sides have this coding score
 OFTEN_FUSED = 3e-4  # indels per base; below it, fusions are rare without that caution
 SHORTEST = 60
+LIMITS = Limits(min_bases=SHORTEST, min_score=2.5, max_drop=8, atypical=True, slack_if_cut=2)
+LIMITS_OF_FORMAT_1 = Limits(min_bases=SHORTEST, min_score=0.5, max_drop=11)
 
 
 class Result(NamedTuple):
@@ -79,30 +81,36 @@ def apply(
     bases = float(runs @ rates.RUNS)
     linked = partial(_linked, trainer, trained, shortest)
 
+    def re_estimated(parsed: Parsed, chances: Floats, seen: float) -> Floats:
+        events = rates.count_events(
+            assembly, parsed.candidates.links, parsed.link_posterior, chances
+        )
+        scale = rate * bases / max(events.sum(), 1e-9) if rate else 1 / seen
+        return rates.estimate_rates(events * scale, runs)
+
     def settled(parsed: Parsed, chances: Floats, seen: float, rounds: int) -> tuple[Parsed, Floats]:
         """EM on the rates."""
         for _ in range(rounds):
-            links = parsed.candidates.links
-            events = rates.count_events(assembly, links, parsed.link_posterior, chances)
-            scale = rate * bases / max(events.sum(), 1e-9) if rate else 1 / seen
-            chances = rates.estimate_rates(events * scale, runs)
-            parsed = trainer.parse(parsed.candidates, parsed.features, chances)
+            chances = re_estimated(parsed, chances, seen)
+            described = parsed.candidates, parsed.features, parsed.link_features
+            parsed = trainer.parse_with_links(*described, chances)
         return parsed, chances
 
-    def estimated(parsed: Parsed, seen: float) -> Estimate:
-        links = parsed.candidates.links
+    def estimated(links: Links, posterior: Floats, seen: float) -> Estimate:
         counted = assembly.is_home(links.site) & (links.kind != SUBSTITUTION)
-        return Estimate(float(parsed.link_posterior @ counted), seen * bases)
+        return Estimate(float(posterior @ counted), seen * bases)
 
     assumed = rates.rates_of(rate or SUSPECT_RATE, SUSPECT_BIAS, runs)
     suspects = linked(cores, assumed, weakest=PLAIN_LINK)
-    plain, chances = settled(suspects, assumed, PLAIN_SHARE, 1)
-    estimate = estimated(plain, PLAIN_SHARE)
-    if rate or (rate is None and are_errors(plain, estimate, runs)):
-        chances = settled(plain, chances, PLAIN_SHARE, 2)[1]
+    links, chances = suspects.candidates.links, re_estimated(suspects, assumed, PLAIN_SHARE)
+    plain = links.at_other_rates(suspects.link_posterior, before=assumed, after=chances)
+    estimate = estimated(links, plain, PLAIN_SHARE)
+    if rate or (rate is None and are_errors(suspects, plain, estimate, runs)):
+        chances = settled(suspects, assumed, PLAIN_SHARE, 3)[1]
         every_core = coding.find_cores(assembly, trainer.own, 0)
         full, chances = settled(linked(every_core, chances), chances, FOUND_SHARE, 3)
-        found = Indels(estimate := estimated(full, FOUND_SHARE), repaired=True, rates=chances)
+        estimate = estimated(full.candidates.links, full.link_posterior, FOUND_SHARE)
+        found = Indels(estimate, repaired=True, rates=chances)
         if rate or estimate.bounds[0] > NEAR_ZERO:
             for _ in range(0 if trainer.shipped.is_of_format_1 else context_rounds):
                 links, posterior = full.candidates.links, full.link_posterior
@@ -134,17 +142,19 @@ def _linked(
     contexts: Floats | None = None,
     weakest: float = 0.0,
 ) -> Parsed:
+    limits = LIMITS_OF_FORMAT_1 if trainer.shipped.is_of_format_1 else LIMITS
     # With a higher limit, short genes would stay in the parse by joining their neighbours.
-    limits, assembly, own = Limits(min(shortest, SHORTEST)), trainer.assembly, trainer.own
+    limits = limits._replace(min_bases=min(shortest, SHORTEST))
+    assembly, own = trainer.assembly, trainer.own
     factors = rates.PLAIN_CONTEXTS if contexts is None else contexts
     links = indels.find_links(assembly, own, trained.table, cores, chances, weakest, factors)
     if not trainer.shipped.is_of_format_1:
-        limits = limits._replace(atypical=True)
         chance = rates.per_base(chances) * (NONSENSE if weakest else 1)
         links += indels.find_false_stops(assembly, own, cores, chance, weakest)
         # With contexts, the rates are settled, and this parse may be reported.
         if contexts is not None and rates.per_base(chances) > OFTEN_FUSED:
             may_fuse = np.minimum(links.head, links.tail) > LIKE_A_GENE
             links.by_run[may_fuse & (links.kind != SUBSTITUTION)] *= CAUTION
-    found = trainer.candidates(limits, links, partial(link_features, trainer))
-    return trainer.parse(*found, chances)
+    found, features = trainer.candidates(limits, links)
+    features |= own_coding(found)
+    return trainer.parse_with_links(found, features, link_features(trainer, found), chances)

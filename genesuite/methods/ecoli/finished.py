@@ -25,9 +25,9 @@ DECAY = 0.25  # false stops for each frameshift, from which genes are decaying
 DECAYED = 0.65  # so they are if less than this share of the genome codes, as in M. leprae
 
 
-def are_errors(plain: Parsed, estimate: Estimate, runs: Floats) -> bool:
-    """From a parse with only the plain links, and the `runs` of equal bases in genes."""
-    links, posterior = plain.candidates.links, plain.link_posterior
+def are_errors(plain: Parsed, posterior: Floats, estimate: Estimate, runs: Floats) -> bool:
+    """From a parse with only the plain links, their posterior, and the `runs` in genes."""
+    links = plain.candidates.links
     counts = np.bincount(links.kind, posterior, SUBSTITUTION + 1)
     if estimate.events < FEWEST or estimate.rate < 0.7 * NEAR_ZERO:
         return False

@@ -62,7 +62,7 @@ def find_groups(counts: Floats) -> Profiles:
     count = int(np.clip(codons / CODONS_PER_GROUP, FEWEST_GROUPS, MOST_GROUPS))
     groups = _fitted(counts, _first_groups(counts, count)).assign(counts)
     profiles = _profiles(counts, _merged(counts, _members(groups)))
-    used = np.unique(profiles.assign(counts))
+    used = sorted(set(profiles.assign(counts).tolist()))
     return Profiles(profiles.log_shares[used], profiles.log_usage[used])
 
 
@@ -86,12 +86,14 @@ def _first_groups(counts: Floats, count: int) -> Ints:
 
 def _members(groups: Ints) -> Floats:
     """[contig, group], for the groups that have any."""
-    members: Floats = (groups[:, None] == np.unique(groups)).astype(float)
+    members: Floats = (groups[:, None] == sorted(set(groups.tolist()))).astype(float)
     return members
 
 
 def _fitted(counts: Floats, groups: Ints) -> Profiles:
-    members = _members(groups)
+    """EM in single precision, which is quicker and exact enough to choose groups by."""
+    counts = counts.astype(np.float32)
+    members = _members(groups).astype(counts.dtype)
     for _ in range(ROUNDS):
         weights = _profiles(counts, members).log_weights(counts)
         members = np.exp((weights - weights.max(axis=1, keepdims=True)).clip(-30))
@@ -101,13 +103,11 @@ def _fitted(counts: Floats, groups: Ints) -> Profiles:
 
 def _profiles(counts: Floats, members: Floats) -> Profiles:
     totals, sizes = members.T @ counts, members.sum(axis=0) + 1
-    log_usage = np.zeros(totals.shape)
+    log_usage = np.zeros_like(totals)
     for block, weight in BLOCKS:
         whole = totals[:, block].sum(axis=0) + 1
-        totals[:, block] += PRIOR * whole / whole.sum()
-        log_usage[:, block] = weight * np.log(
-            totals[:, block] / totals[:, block].sum(axis=1)[:, None]
-        )
+        smoothed = totals[:, block] + PRIOR * whole / whole.sum()
+        log_usage[:, block] = weight * np.log(smoothed / smoothed.sum(axis=1, keepdims=True))
     return Profiles(np.log(sizes / sizes.sum()), log_usage)
 
 
@@ -120,17 +120,24 @@ def _log_likelihood(counts: Floats) -> Floats:
 
 def _merged(counts: Floats, members: Floats) -> Floats:
     """Join the most alike groups of one genetic code, while that loses little."""
-    while members.shape[1] > 1:
-        totals = members.T @ counts
-        pairs, own = totals[:, None] + totals, _log_likelihood(totals)
-        loss = own[:, None] + own - _log_likelihood(pairs) - BY_CHANCE / FEWEST_GROUPS
-        sizes = totals[:, usage.IN_GENES].sum(axis=1) + 1
-        loss /= 2 * np.minimum(sizes[:, None], sizes)
-        tables = codes.tables_of(totals)
-        loss[(tables[:, None] != tables) | np.tri(len(loss), dtype=bool)] = np.inf
-        first, second = np.unravel_index(loss.argmin(), loss.shape)
-        if loss[first, second] > ALIKE:
-            break
+    totals, left = members.T @ counts, np.ones(members.shape[1], dtype=bool)
+    tables = codes.tables_of(totals)
+
+    def losses(group: int) -> Floats:
+        """For each codon of the smaller, if this group were joined with each other."""
+        own, sizes = _log_likelihood(totals), totals[:, usage.IN_GENES].sum(axis=1) + 1
+        lost = own[group] + own - _log_likelihood(totals[group] + totals)
+        loss: Floats = (lost - BY_CHANCE / FEWEST_GROUPS) / (2 * np.minimum(sizes[group], sizes))
+        loss[(tables != tables[group]) | ~left] = loss[group] = np.inf
+        return loss
+
+    loss = np.array([losses(group) for group in range(len(left))])
+    while loss.min() <= ALIKE:
+        first, second = sorted(divmod(int(loss.argmin()), len(loss)))
         members[:, first] += members[:, second]
-        members = np.delete(members, second, axis=1)
-    return members
+        totals[first] += totals[second]
+        left[second], tables = False, codes.tables_of(totals)
+        loss[first] = loss[:, first] = losses(first)
+        loss[second] = loss[:, second] = np.inf
+    merged: Floats = members[:, left]
+    return merged

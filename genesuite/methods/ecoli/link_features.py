@@ -11,6 +11,7 @@ from genesuite.finder.candidates import Candidates
 from genesuite.finder.coding import GC_LEVELS, Singles
 from genesuite.finder.links import SUBSTITUTION, Links
 from genesuite.finder.training import Trainer
+from genesuite.hmm.lattice import NO_LINK
 from genesuite.hmm.weights import Columns
 from genesuite.intervals import spread
 
@@ -18,23 +19,28 @@ LONG_PART = 900  # bases
 
 
 def link_features(trainer: Trainer, candidates: Candidates) -> Columns:
-    assembly, own, generic, levels = trainer.assembly, trainer.own, trainer.generic, trainer.levels
-    columns: Columns = {}
-    for name, values in _by_link(assembly, candidates.links, own, generic).items():
-        columns[name] = np.append(values, 0)[candidates.link_in]
-    # Where stops are rare, wrong frames stay open for long and offer many more links.
-    gc = GC_LEVELS[levels[candidates.begin >> BLOCK_BITS]]
-    columns["link_in_high_gc"] = columns["link"] * 5 * (gc - 0.5).clip(0)
-    entered, left, score = candidates.link_in >= 0, candidates.link_out >= 0, candidates.score(own)
-    part = np.maximum(score, candidates.score(generic)).clip(-10, 15) / 10
-    length = (candidates.end - candidates.begin).clip(6, LONG_PART)
-    return columns | {
-        "own_coding": score.clip(-20, 60) / 20,
+    """For the candidates that begin or end at a link."""
+    linked = candidates.linked
+    link_in, begin = candidates.link_in[linked], candidates.begin[linked]
+    entered, left = link_in != NO_LINK, candidates.link_out[linked] != NO_LINK
+    by_link = _by_link(trainer.assembly, candidates.links, trainer.own, trainer.generic)
+    score = np.maximum(candidates.own_score[linked], candidates.generic_score[linked])
+    part, length = score.clip(-10, 15) / 10, (candidates.end[linked] - begin).clip(6, LONG_PART)
+    gc = GC_LEVELS[trainer.levels[begin >> BLOCK_BITS]]
+    return {
+        **{name: np.append(values, 0)[link_in] for name, values in by_link.items()},
+        # Where stops are rare, wrong frames stay open for long and offer many more links.
+        "link_in_high_gc": entered * 5 * (gc - 0.5).clip(0),
         "between_links": entered & left,
         "first_part_short": np.log(length / LONG_PART) * (left & ~entered),
         "first_part_coding": part * (left & ~entered),
         "last_part_coding": part * (entered & ~left),
     }
+
+
+def own_coding(candidates: Candidates) -> Columns:
+    """For all candidates of a parse with links, where a fragment may pass for a foreign gene."""
+    return {"own_coding": candidates.own_score.clip(-20, 60) / 20}
 
 
 def _by_link(assembly: Assembly, links: Links, own: Singles, generic: Singles) -> Columns:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from genesuite.arrays import Ints
-from genesuite.finder.assembly import CODONS, EDGE, N_CODONS, Assembly
+from genesuite.finder.assembly import CODONS, EDGE, Assembly
 from genesuite.finder.links import INSERTION, SUBSTITUTION
 from genesuite.finder.paths import GenePath, Indel
 from genesuite.genes.events import EventKind
@@ -28,22 +28,22 @@ SELENOCYSTEINE = Recoded(
     "TGA",
     "U",
     (
-        r"[DC]..[ACS][RNST][VILTY]\*H[GAS][PAS][ST]",  # formate dehydrogenases, and FwdB
-        r"[GA][AGS]G\*[GA][CA]K",  # selenophosphate synthetase
-        r"R[AS][YF]D[PIL]\*[ILYAS][SAG]C[AS]",  # [NiFeSe] hydrogenases
-        r"F[VL]C[YN][QWE]\*[GST]Y.[AG]AD",  # their delta subunit
-        r"[VI]G[VI][FY][VI]C.\*G.NI",  # heterodisulfide reductase A
-        r"TEC[FY][VL]\*T.AG",  # glycine reductase A
-        r"[TV]ST\*G[TS][CS][TN]R",  # and B
+        "[DC]..[ACS][RNST][VILTY]*H[GAS][PAS][ST]",  # formate dehydrogenases, and FwdB
+        "[GA][AGS]G*[GA][CA]K",  # selenophosphate synthetase
+        "R[AS][YF]D[PIL]*[ILYAS][SAG]C[AS]",  # [NiFeSe] hydrogenases
+        "F[VL]C[YN][QWE]*[GST]Y.[AG]AD",  # their delta subunit
+        "[VI]G[VI][FY][VI]C.*G.NI",  # heterodisulfide reductase A
+        "TEC[FY][VL]*T.AG",  # glycine reductase A
+        "[TV]ST*G[TS][CS][TN]R",  # and B
     ),
 )
 PYRROLYSINE = Recoded(
     "TAG",
     "O",
     (
-        r"GRP[GA][MT].[IVL]\*GP[ES]",  # monomethylamine methyltransferase
-        r"[AS]G[VL]DG[IVL]\*[IVL]G.GD",  # dimethylamine
-        r"P...AG[TS]\*[SAT]D[AS]K",  # trimethylamine
+        "GRP[GA][MT].[IVL]*GP[ES]",  # monomethylamine methyltransferase
+        "[AS]G[VL]DG[IVL]*[IVL]G.GD",  # dimethylamine
+        "P...AG[TS]*[SAT]D[AS]K",  # trimethylamine
     ),
 )
 AROUND = 9  # codons on each side of a stop that a motif may reach
@@ -80,23 +80,18 @@ def join_programmed(assembly: Assembly, genes: dict[int, GenePath]) -> dict[int,
     return genes
 
 
-def _residues(assembly: Assembly, positions: Ints) -> str:
-    letters = "".join(assembly.code.residues[codon] for codon in CODONS).ljust(N_CODONS, "X")
-    table = np.frombuffer(letters.encode(), dtype=np.uint8)
-    return table[assembly.codons.take(positions, mode="clip")].tobytes().decode()
-
-
 def _recoded(assembly: Assembly, called: Ints) -> Iterator[tuple[int, Indel]]:
     """The ORF before each recoded stop that borders on a gene."""
     orfs = assembly.orfs
-    before = np.union1d(called, called - 1)
-    before = before[(before >= 0) & (before + 1 < len(orfs.stop))]
+    borders = np.zeros(len(orfs.stop), dtype=bool)
+    borders[called] = borders[called - 1] = True
+    before = np.flatnonzero(borders[:-1])
     before = before[orfs.begin[before + 1] == orfs.stop[before] + 3]
     for kind in SELENOCYSTEINE, PYRROLYSINE:
         own = before[assembly.codons[orfs.stop[before]] == CODONS.index(kind.codon)]
-        text = _residues(assembly, orfs.stop[own, None] + 3 * np.arange(-AROUND, AROUND + 1))
-        for match in re.finditer("|".join(kind.motifs), text):
-            row, column = divmod(match.start() + match[0].index("*"), 2 * AROUND + 1)
+        text = assembly.residues(orfs.stop[own, None] + 3 * np.arange(-AROUND, AROUND + 1))
+        for match in re.finditer(_from_the_stop(kind.motifs), text):
+            row, column = divmod(match.start(), 2 * AROUND + 1)
             if column == AROUND:
                 site = int(orfs.stop[own[row]])
                 event = EventKind.READTHROUGH
@@ -106,19 +101,24 @@ def _recoded(assembly: Assembly, called: Ints) -> Iterator[tuple[int, Indel]]:
                 )
 
 
+def _from_the_stop(motifs: tuple[str, ...]) -> str:
+    """One pattern that matches just the stop codon of any, since that is quick to look for."""
+    sides = (motif.split("*") for motif in motifs)
+    return rf"\*(?:{'|'.join(f'(?={after})(?<={before}.)' for before, after in sides)})"
+
+
 def _slipped(assembly: Assembly, called: Ints) -> Iterator[tuple[int, Indel]]:
     """The ORF before the slippery site of each prfB."""
     orfs, bases = assembly.orfs, assembly.bases
-    length = orfs.stop[called] - orfs.begin[called]
-    for orf in called[length >= RELEASE_FACTOR_BASES.start].tolist():
-        begin, stop = int(orfs.begin[orf]), int(orfs.stop[orf])
-        first = max(begin - 4, stop - RELEASE_FACTOR_BASES.stop)
+    long = called[orfs.stop[called] - orfs.begin[called] >= RELEASE_FACTOR_BASES.start]
+    firsts = np.maximum(orfs.begin[long] - 4, orfs.stop[long] - RELEASE_FACTOR_BASES.stop)
+    for first, stop in zip(firsts.tolist(), orfs.stop[long].tolist(), strict=True):
         at = first + bases[first : stop - RELEASE_FACTOR_BASES.start].tobytes().find(SLIPPERY)
         site = at + 3
         if at < first or (stop - site) % 3 != 1 or not assembly.is_stop[assembly.codons[site]]:
             continue
         leader = "".join("ACGTNN"[base] for base in bases[max(at - 10, 0) : at])
-        protein = _residues(assembly, np.arange(site + 1, stop, 3))
+        protein = assembly.residues(np.arange(site + 1, stop, 3))
         if not (BINDING.search(leader) and RELEASE_FACTOR.search(protein)):
             continue
         if (before := _orf_at(assembly, at)) >= 0:

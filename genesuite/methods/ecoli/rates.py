@@ -22,6 +22,7 @@ FLANK = 3  # bases beside a run that bear on its errors
 WORDS = 4 ** (FLANK + 1)  # a run's base with one flank; the left one is read on the other strand
 PLAIN_CONTEXTS = np.ones((2, WORDS))
 CONTEXT_PRIOR = 6  # indels by which the factor of a word leans on that of its beginning
+_AT_ONCE = 224  # bases whose runs are counted in one byte, which is quickest
 
 
 class Estimate(NamedTuple):
@@ -69,9 +70,10 @@ class Indels(NamedTuple):
 
 def runs_in_genes(assembly: Assembly, cores: Cores) -> Floats:
     """[run length - 1]: counts in the stretches that plainly code. Never quite zero."""
-    counts = np.zeros(LONGEST_RUN + 1, dtype=np.int64)
-    _count_runs(assembly.bases, *_plain_stretches(assembly, cores), counts)
-    return counts[1:] + 0.25**RUNS
+    longer = np.zeros(LONGEST_RUN + 1, dtype=np.int64)
+    _count_runs(assembly.bases, *_plain_stretches(assembly, cores), longer)
+    runs: Floats = -np.diff(longer) + 0.25**RUNS
+    return runs
 
 
 def _plain_stretches(assembly: Assembly, cores: Cores) -> tuple[Ints, Ints]:
@@ -135,14 +137,21 @@ def estimate_rates(events: Floats, runs: Floats) -> Floats:
 
 
 @kernel("void(u1[::1], i8[::1], i8[::1], i8[::1])")
-def _count_runs(bases: Bases, begin: Ints, end: Ints, counts: Ints) -> None:
-    for i in range(len(begin)):
-        run = 0
-        for at in range(begin[i], end[i]):
-            run += 1
-            ends = bases[np.uint64(at)] != bases[np.uint64(at + 1)]
-            counts[np.uint64(min(run, LONGEST_RUN))] += ends
-            run *= 1 - ends
+def _count_runs(bases: Bases, begin: Ints, end: Ints, longer: Ints) -> None:
+    """Add the runs that end within the stretches to longer[n] if they are longer than n."""
+    is_longer = np.empty(_AT_ONCE, dtype=np.uint8)
+    for stretch in range(len(begin)):
+        for first in range(max(begin[stretch], LONGEST_RUN), end[stretch], _AT_ONCE):
+            own = bases[first : min(first + _AT_ONCE, end[stretch])]
+            after = bases[first + 1 :]
+            for i in range(len(own)):
+                is_longer[i] = own[i] != after[i]
+            for n in range(LONGEST_RUN):
+                before, count = bases[first - n - 1 :], np.uint8(0)
+                for i in range(len(own)):
+                    count = np.uint8(count + is_longer[i])
+                    is_longer[i] &= own[i] == before[i]
+                longer[n] += count
 
 
 @kernel("void(u1[::1], i8[::1], i8[::1], f8[::1], f8[:, ::1])")

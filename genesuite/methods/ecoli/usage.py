@@ -35,7 +35,8 @@ _STOP_CODONS = np.array([CODONS.index(codon) for codon in STOPS])
 def count_usage(trainer: Trainer, seed: Parsed) -> Floats:
     """[contig, WIDTH]"""
     assembly, candidates = trainer.assembly, seed.candidates
-    at_home, genes = assembly.is_home(candidates.begin), seed.best_of_orfs(LIKELY)
+    at_home = assembly.is_home(candidates.begin)
+    genes = candidates.likeliest(seed.posterior, LIKELY).candidate
     contigs = assembly.contig_of(assembly.forward_span(candidates.begin, candidates.end)[0])
     genes = genes[at_home[genes]]
     begin, last, contig = candidates.begin[genes], candidates.last[genes], contigs[genes]

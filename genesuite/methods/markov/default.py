@@ -10,7 +10,7 @@ from functools import cache
 
 from genesuite.arrays import Floats
 from genesuite.finder.assembly import Assembly
-from genesuite.finder.candidates import Limits
+from genesuite.finder.entries import Limits
 from genesuite.finder.features import neighbour_weights
 from genesuite.finder.parameters import shipped_parameters
 from genesuite.finder.training import Parsed, Trainer

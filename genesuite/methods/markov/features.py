@@ -20,7 +20,7 @@ MOST_REPEATED_CODING = 60  # coding score that a repeat can lose
 def viral_features(trainer: Trainer, parsed: Parsed) -> Columns:
     """`parsed` has the candidates, and its likely genes stand for the genome's."""
     assembly, candidates, genes = trainer.assembly, parsed.candidates, parsed.best_candidates
-    own, generic = candidates.score(trainer.own), candidates.score(trainer.generic)
+    own, generic = candidates.own_score, candidates.generic_score
     seen = np.append(0, np.cumsum(recurrences(assembly.bases, WORD) > 0))
     repeated = (seen[candidates.end] - seen[candidates.begin]) / (candidates.end - candidates.begin)
 

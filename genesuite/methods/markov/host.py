@@ -13,6 +13,7 @@ import numpy as np
 from genesuite.finder import starts
 from genesuite.finder.assembly import EDGE
 from genesuite.finder.training import Parsed, Trainer
+from genesuite.finder.windows import count_context, windows_at
 
 PROKARYOTE, EUKARYOTE = HOSTS = "prokaryote", "eukaryote"
 # Each row is for a virus of a eukaryote, a phage, and a phage without binding sites. The smallest
@@ -34,8 +35,8 @@ def prokaryote_probability(trainer: Trainer, parsed: Parsed) -> float:
     candidates, genes = parsed.candidates, parsed.genes
     ends = candidates.end[genes]
     genes = genes[candidates.kind[genes] < EDGE]
-    windows = candidates.windows[candidates.with_codon.searchsorted(genes)]
-    leader = starts.leader_of(windows, np.ones(len(genes)), trainer.shipped.starts)
+    windows = windows_at(trainer.assembly, candidates.begin[genes])
+    leader = starts.leader_of(count_context(windows, np.ones(len(genes))), trainer.shipped.starts)
     odds = starts.binding_site_odds(replace(trainer.shipped.starts, leader=leader), windows)
 
     coupled = np.isin(candidates.begin[genes] + 1, ends) | np.isin(

@@ -12,9 +12,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from genesuite.finder import starts
-from genesuite.finder.assembly import CODONS, EDGE
+from genesuite.finder.assembly import EDGE
 from genesuite.finder.paths import GenePath
 from genesuite.finder.training import Trainer
+from genesuite.finder.windows import windows_at
 from genesuite.intervals import spread
 from genesuite.methods.markov.host import PROKARYOTE
 
@@ -38,12 +39,12 @@ def nested_genes(trainer: Trainer, genes: dict[int, GenePath], host: str) -> Ite
     inside = (outer >= 0) & (stop + 3 <= end[outer]) & ((at - begin[outer]) % 3 == 1)
     inside &= (kind != EDGE) & (stop + 3 - at >= (SHORTEST if host == PROKARYOTE else LONG))
     orf, at, kind, stop = (x[inside] for x in (orf, at, kind, stop))
-    signals = starts.score_starts(trainer.signals, starts.windows(assembly, at), kind)
+    signals = starts.score_starts(trainer.signals, windows_at(assembly, at), kind)
     signal = signals["motif"] + signals["codon"]
     tried = np.flatnonzero(signal > NEEDED - 2 * SIGN) if host == PROKARYOTE else range(len(at))
-    residues, taken = [assembly.code.residues[codon] for codon in CODONS] + ["X", "X"], set(genes)
+    taken = set(genes)
     for n in tried:
-        protein = "".join([residues[c] for c in assembly.codons[at[n] : stop[n] : 3].tolist()])
+        protein = assembly.residues(np.arange(at[n], stop[n], 3))
         called = protein.count("P") >= PROLINE_RICH * len(protein)
         if host == PROKARYOTE:
             called = signal[n] + SIGN * (called + bool(LIPOBOX.match(protein))) > NEEDED
