@@ -43,6 +43,20 @@ def starts_of(sizes: Ints) -> Ints:
     return starts
 
 
+def sorted_set(numbers: Ints) -> Ints:
+    """Several times faster than `np.unique`, which hashes."""
+    ordered = np.sort(numbers)
+    is_new = np.ones(len(ordered), dtype=bool)
+    is_new[1:] = ordered[1:] != ordered[:-1]
+    return ordered.compress(is_new)
+
+
+def is_among(numbers: Ints, ordered: Ints) -> Bools:
+    """`np.isin`, where the second array is sorted."""
+    found: Bools = ordered.searchsorted(numbers, "right") > ordered.searchsorted(numbers)
+    return found
+
+
 def spread(first: Ints, end: Ints) -> tuple[Ints, Ints]:
     """For every number in every range: the index of its range, and the number."""
     sizes = (end - first).clip(0)
@@ -61,30 +75,54 @@ class Cover:
 
     def __init__(self, left: Ints, right: Ints) -> None:
         # The nth start and the nth end, sorted apart, leave the same gaps as the intervals do.
-        edges = np.empty(2 * len(left) + 2)
+        edges = np.empty(2 * len(left) + 2, dtype=np.int64)
         edges[:2], edges[2::2], edges[3::2] = -1, np.sort(left), np.sort(right)
         self.edges = np.maximum.accumulate(edges)
-        inside = np.zeros(len(edges))
-        inside[1::2] = self.edges[1::2] - self.edges[::2]
-        self.before = inside.cumsum()
+        self._through = (self.edges[1::2] - self.edges[::2]).cumsum()  # bases, to each one's end
 
     @classmethod
     def of(cls, parts: Collection[Part]) -> Self:
         return cls(*columns(parts, 2))
 
     def __call__(self, left: Ints, right: Ints) -> Floats:
-        length: Floats = np.interp(right, self.edges, self.before)
-        length -= np.interp(left, self.edges, self.before)
-        return length
+        left, right = np.broadcast_arrays(left, right)
+        flat = (np.array(own, dtype=np.int64, order="C").ravel() for own in (left, right))
+        return _covered(self.edges, self._through, *flat).reshape(left.shape)
 
     def parts(self) -> tuple[Ints, Ints]:
         """The starts and ends of the covered stretches, of which no two touch."""
-        starts, ends = self.edges[2::2].astype(np.int64), self.edges[3::2].astype(np.int64)
+        starts, ends = self.edges[2::2], self.edges[3::2]
         apart = np.flatnonzero(starts[1:] > ends[:-1])
         return np.append(starts[:1], starts[apart + 1]), np.append(ends[apart], ends[-1:])
 
     def holds(self, positions: Ints) -> Bools:
         return self(positions, positions + 1) > 0
+
+
+def _last_begun(edges: Ints, position: int, guess: int) -> int:
+    """The last of a cover's intervals that begins by a position, searched for from a guess."""
+    low, high, step, count = guess, guess + 1, 1, len(edges) // 2
+    while low > 0 and edges[2 * low] > position:
+        low, high, step = max(low - step, 0), low, 2 * step
+    while high < count and edges[2 * high] <= position:
+        low, high, step = high, min(high + step, count), 2 * step
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if edges[2 * middle] <= position else (low, middle)
+    return low
+
+
+@kernel("f8[::1](i8[::1], i8[::1], i8[::1], i8[::1])")
+def _covered(edges: Ints, through: Ints, left: Ints, right: Ints) -> Floats:
+    """Stretches mostly come in order, so each search begins where the one before it ended."""
+    lengths, first = np.empty(len(left)), 0
+    for n in range(len(left)):
+        start, end = max(left[n], -1), max(right[n], -1)
+        first = _last_begun(edges, start, first)
+        last = _last_begun(edges, end, first)
+        before_end = through[last] - max(edges[2 * last + 1] - end, 0)
+        lengths[n] = before_end - through[first] + max(edges[2 * first + 1] - start, 0)
+    return lengths
 
 
 @dataclass(frozen=True, eq=False)

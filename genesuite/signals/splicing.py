@@ -26,8 +26,10 @@ class SiteProfile:
         bases: Bases, sites: Ints, first_offset: int, width: int, weights: Floats | None = None
     ) -> Floats:
         """[offset, base]: how often A, C, G and T stand there. A site counts by its weight."""
-        columns = _windows(bases, sites, first_offset, width).T
-        return np.array([np.bincount(own, weights, N + 1)[:N] for own in columns], dtype=float)
+        counts, bases = np.zeros((width, N + 1)), np.require(bases, requirements=["C", "W"])
+        weights = np.ones(len(sites)) if weights is None else np.array(weights, dtype=float)
+        _count(bases, np.array(sites, dtype=np.int64) + first_offset, weights, counts)
+        return counts[:, :N].copy()
 
     @classmethod
     def of_known_bases(cls, first_offset: int, log_odds: Floats, unknown: float = 0.0) -> Self:
@@ -54,9 +56,8 @@ def _scores(log_odds: Floats, first_offset: int, bases: Bases, sites: Ints) -> F
     return np.array([site_score(log_odds, first_offset, bases, site) for site in sites])
 
 
-def _windows(bases: Bases, sites: Ints, first_offset: int, width: int) -> Bases:
-    """[site, offset]."""
-    index = sites[:, None] + np.arange(first_offset, first_offset + width)
-    around = bases.take(index, mode="clip")
-    around[(index < 0) | (index >= len(bases))] = N
-    return around
+@kernel("void(u1[::1], i8[::1], f8[::1], f8[:, ::1])")
+def _count(bases: Bases, firsts: Ints, weights: Floats, counts: Floats) -> None:
+    for site in range(len(firsts)):
+        for offset in range(len(counts)):
+            counts[offset, base_at(bases, firsts[site] + offset)] += weights[site]

@@ -5,14 +5,13 @@ from functools import partial
 from typing import Any
 
 from genesuite.cli import checks, gene_outputs
-from genesuite.cli.evigan_combine import KINDS, N_BEST, PROGRAM, report
+from genesuite.cli.evigan_combine import KINDS, N_BEST, PROGRAM
 from genesuite.cli.running import map_in_order
 from genesuite.errors import InputError, UsageError
 from genesuite.genes.evidence import Source
 from genesuite.io.evidence import EvidenceFile, read_evidence
 from genesuite.io.formats.model import format_model, read_model
 from genesuite.io.reports import table
-from genesuite.io.reports.source_plot import format_source_plot
 from genesuite.io.sequences import read_sequences
 from genesuite.methods import evigan
 from genesuite.methods.evigan import Model, reports
@@ -47,14 +46,26 @@ def run(args: argparse.Namespace) -> str:
         )
     rows, uncertain = reports.source_rows(model, consensus), list(reports.uncertain_rows(consensus))
     used = {name: getattr(args, name) for name in ("method", "isoforms", "top", "n_best", "seed")}
+
+    # Most runs draw nothing, and start sooner without these modules.
+    def plot(_: object) -> bytes:
+        from genesuite.io.reports.source_plot import format_source_plot
+
+        return format_source_plot(rows, gene_outputs.picture_format(args))
+
+    def add_to_report(*parts: Any) -> None:
+        from genesuite.cli.evigan_combine import report
+
+        report.add_to_report(rows, uncertain, *parts)
+
     gene_outputs.write_annotations(
         args,
         PROGRAM,
         consensus.annotations,
         used | {"genetic_code": code.table, "model": bool(args.model)},
         {"sources": rows, "uncertain_loci": len(uncertain)},
-        partial(report.add_to_report, rows, uncertain),
-        plot=lambda _: format_source_plot(rows, gene_outputs.picture_format(args)),
+        add_to_report,
+        plot=plot,
         sources=lambda _: table.format_records(rows),
         uncertain=lambda _: table.format_table(reports.UNCERTAIN_COLUMNS, uncertain),
         save_model=lambda _: format_model(PROGRAM, evigan.FORMAT_VERSION, model.to_json()),

@@ -18,7 +18,7 @@ from genesuite.io.evidence.repeats import RepeatRows, is_repeat
 from genesuite.io.formats.gff import marks, terms
 from genesuite.io.formats.gff.groups import groups
 from genesuite.io.formats.gff.linking import Group
-from genesuite.io.formats.gff.rows import OWNED, Row, parse_rows
+from genesuite.io.formats.gff.rows import Row, names_owner, parse_rows
 from genesuite.io.names import by_own_name, pair_names
 from genesuite.io.skipped import Skipped
 
@@ -92,7 +92,7 @@ class _Program:
             self.aligned |= "Target=" in row.text
             self.transcribed |= _GMAP in row.text and not self.stated_kind
         elif signal:
-            owned = bool(OWNED.search(row.text) or row.bare_name)
+            owned = bool(names_owner(row.text) or row.bare_name)
             if not (owned and self.has_cds):
                 found = Signal(signal, row.strand, *row.part, max(row.score or 1.0, 0.0))
                 self.signals.append((row.seqid, found, owned))
@@ -176,7 +176,7 @@ class _Program:
 def _hint(row: Row) -> tuple[str, int] | None:
     """The `src` of an AUGUSTUS hint, and how many alignments it stands for."""
     mark = _HINT.search(row.text)
-    if not mark or OWNED.search(row.text):
+    if not mark or names_owner(row.text):
         return None
     count = row.tag("mult") or "1"
     return mark[1], int(count[:18]) if count.isdecimal() else 1
@@ -262,15 +262,16 @@ def sources_in(
         if programs[row.label].add_row(row):
             chained[row.seqid].append(row)
     homes, skipped = by_own_name(pair_names(list(chained), genome)[0], genome), Skipped(source)
+    code = genetic_code(1)  # its stops only help to tell exons from whole proteins
     for seqid in list(chained):
         own, home = chained.pop(seqid), homes.get(seqid)
         is_circle = home and (home.circular or seqid in circular or marks.is_circular(own))
-        for group in groups(own, home, genetic_code(1)):
+        for group in groups(own, home, code):
             if not (group.members or _stands_alone(group.heads[0])):
                 continue
             if oddity := marks.oddity(group):
                 skipped.add(group.describe(), oddity)
-            elif home and is_circle and _passes_origin(group, len(home)):
+            elif is_circle and home and _passes_origin(group, len(home)):
                 skipped.add(group.describe(), "passes the origin")
             else:
                 programs[(group.cds or group.members or group.heads)[0].label].add_group(group)

@@ -9,13 +9,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from genesuite.arrays import Ints
 from genesuite.errors import InputError, some, warn
 from genesuite.genes.evidence import PREDICTION, REPEATS, Origin, Source, Structure
-from genesuite.intervals import Cover, Part, columns
+from genesuite.intervals import Cover, Part, batches, columns
 
 # The share of the smaller side's genes that must overlap the other's for the two to be rivals.
 # Separate runs contest nearly all, and the parts of one run only those at their seams.
 CONTESTED = 0.5
+_GENES_AT_A_TIME = 200  # or more, on whole sequences; the count stops once it is high enough
+_LONGEST_SEQUENCE = 1 << 40  # bases
 
 
 def free_name(name: str, taken: Container[str]) -> str:
@@ -80,36 +83,54 @@ def _grouped(found: list[Source], may_join: Callable[[Source, Source], bool]) ->
 def _rivals(source: Source, others: list[Source]) -> bool:
     """Whether two sides speak of the same genes. Alignments do if they share a sequence."""
     if source.kind != PREDICTION:
-        names = set(source.sequence_names())
-        return any(not names.isdisjoint(other.sequence_names()) for other in others)
+        reached = set(source.sequence_names())
+        return any(not reached.isdisjoint(other.sequence_names()) for other in others)
     fewer, more = sorted(([source], others), key=lambda side: sum(map(len, side)))
     contested, enough = 0, CONTESTED * sum(map(len, fewer))
-    for name in {name for own in fewer for name in own.chains}:
-        ours, theirs = ([c for s in side for c in s.chains.get(name, ())] for side in (fewer, more))
-        contested += _contested(ours, theirs) if theirs else 0
+    names = list(dict.fromkeys(name for own in fewer for name in own.chains))
+    sizes = [sum(len(own.chains.get(name, ())) for own in fewer) for name in names]
+    for some_names in batches(names, sizes, _GENES_AT_A_TIME):
+        contested += _contested(_genes_on(some_names, fewer), _genes_on(some_names, more))
         if contested >= enough:
             return True
     return False
 
 
-def _contested(ours: list[Structure], theirs: list[Structure]) -> int:
+def _genes_on(names: list[str], sources: list[Source]) -> list[tuple[int, Structure]]:
+    """Each with the number of its sequence."""
+    return [
+        (number, chain)
+        for source in sources
+        for number, name in enumerate(names)
+        for chain in source.chains.get(name, ())
+    ]
+
+
+def _contested(ours: list[tuple[int, Structure]], theirs: list[tuple[int, Structure]]) -> int:
     """How many of our genes overlap an exon of theirs, on either strand.
 
     A gene name on both sides marks transcripts of one gene, unless they are identical.
     """
-    named: dict[str, list[tuple[Part, ...]]] = defaultdict(list)
-    for chain in theirs:
-        named[chain.name].append(chain.blocks)
+    named: dict[tuple[int, str], list[tuple[Part, ...]]] = defaultdict(list)
+    for sequence, chain in theirs:
+        named[sequence, chain.name].append(chain.blocks)
     others = [
-        chain
-        for chain in ours
-        if chain.blocks in (same := named.get(chain.name, []))
+        (sequence, chain)
+        for sequence, chain in ours
+        if not (same := named.get((sequence, chain.name)))
+        or chain.blocks in same
         or all(own[-1][1] <= chain.blocks[0][0] or chain.blocks[-1][1] <= own[0][0] for own in same)
     ]
-    covered = Cover.of([block for chain in theirs for block in chain.blocks])
-    owners = np.arange(len(others)).repeat([len(chain.blocks) for chain in others])
-    left, right = columns([block for chain in others for block in chain.blocks], 2)
-    return len(np.unique(owners[covered(left, right) > 0]))
+    (owners, exons), (_, their_exons) = _exons(others), _exons(theirs)
+    return int(np.count_nonzero(np.bincount(owners, Cover(*their_exons)(*exons))))
+
+
+def _exons(genes: list[tuple[int, Structure]]) -> tuple[Ints, Ints]:
+    """Each exon's gene, and [left or right, exon] with the sequences laid end to end."""
+    owners = np.arange(len(genes)).repeat([len(chain.blocks) for _, chain in genes])
+    sequences = np.array([sequence for sequence, _ in genes], dtype=np.int64)
+    ends = columns([block for _, chain in genes for block in chain.blocks], 2)
+    return owners, ends + _LONGEST_SEQUENCE * sequences[owners]
 
 
 def _joined(name: str, parts: list[Source]) -> Source:

@@ -41,6 +41,7 @@ PRIOR_GENES = 4  # sure transcripts added for each finder, of which it has half
 PRIOR_SITES = 20  # sites of the usual base composition, added to the counts
 FEW_INTRONS = 100  # with this many, the site and length models get half their weight
 LENGTH_BANDWIDTH = 0.15  # in log bases: how far each intron's length is spread
+FAR_LENGTH = 12  # bandwidths; beyond this, a length adds nothing to the floor
 LENGTH_FLOOR = 0.3  # introns added at every length
 SURROUNDINGS = 80  # bases on each side of a site that tell the local composition
 LEAST_DOUBT = 1e-6  # of any signal, so that sources are alike even where all is sure
@@ -62,6 +63,10 @@ class Sample:
         shifts = np.cumsum([0, *(pool.strand.size + 1 for pool in pools[:-1])]).repeat(sizes)
         left, right = np.hstack([pool.extents for pool in pools]) + shifts
         self.lattice = Lattice(left, right)
+        lengths = np.concatenate([log_lengths(pool) for pool in pools])
+        self.log_lengths, self.length_of_intron = np.unique(lengths, return_inverse=True)
+        distances = (LOG_LENGTHS[:, None] - self.log_lengths) / LENGTH_BANDWIDTH
+        self.near_lengths = np.exp(-0.5 * distances.clip(-FAR_LENGTH, FAR_LENGTH) ** 2)
         self._uses = {}
         for kind in SIGNALS:
             own = [pool.elements[kind] for pool in pools]
@@ -176,7 +181,6 @@ def _rate(sample: Sample, posterior: Floats) -> tuple[Ratings, Floats]:
     doubt = 1 - np.concatenate([truth[kind] for kind in PARTS])
     alike, introns = _likeness(sample, doubt.clip(LEAST_DOUBT)), truth[ev.INTRON]
     trust = introns.sum() / (introns.sum() + FEW_INTRONS)
-    lengths = np.concatenate([log_lengths(pool) for pool in sample.pools])
     ratings = Ratings(
         kinds=sample.kinds,
         priors=sample.priors,
@@ -187,7 +191,7 @@ def _rate(sample: Sample, posterior: Floats) -> tuple[Ratings, Floats]:
         precision=np.stack([_precision(sample, k, truth[k]) for k in SIGNALS], axis=1),
         share=_shares(alike),
         sites={kind: _profile(pairs, kind, trust) for kind in WINDOWS},
-        intron_lengths=trust * _length_log_odds(lengths, introns),
+        intron_lengths=trust * _length_log_odds(sample, introns),
         codons=codons.log_odds(np.sum([codons.count(*pair) for pair in pairs], axis=0)),
     )
     return ratings, alike
@@ -241,9 +245,9 @@ def _profile(pairs: Sequence[tuple[Pool, Floats]], kind: str, trust: float) -> S
     return SiteProfile.of_known_bases(window.start, trust * centred)
 
 
-def _length_log_odds(logs: Floats, truth: Floats) -> Floats:
+def _length_log_odds(sample: Sample, truth: Floats) -> Floats:
     """At LOG_LENGTHS, the log density of the introns' log lengths, less its mean."""
-    near = np.exp(-0.5 * ((LOG_LENGTHS[:, None] - logs) / LENGTH_BANDWIDTH) ** 2)
-    log_density: Floats = np.log(near @ truth + LENGTH_FLOOR)
+    logs, truth = sample.log_lengths, np.bincount(sample.length_of_intron, truth).astype(float)
+    log_density: Floats = np.log(sample.near_lengths @ truth + LENGTH_FLOOR)
     mean = np.interp(logs, LOG_LENGTHS, log_density) @ truth / (truth.sum() + TINY)
     return log_density - float(mean)

@@ -13,7 +13,7 @@ from genesuite.hmm import kernels
 from genesuite.hmm.jit import kernel
 from genesuite.hmm.kernels import Edges
 from genesuite.hmm.weights import weigh
-from genesuite.intervals import Cover
+from genesuite.intervals import Cover, is_among
 from genesuite.methods.evigan import network as nw
 from genesuite.methods.evigan.chains import Transcripts
 from genesuite.methods.evigan.claims import NO_TRANSCRIPTS
@@ -112,7 +112,7 @@ def _scored_proposals(
     strand, proposed = pool.strand, nw.proposals(pool.strand, pool.support.claims)
     for kind, move in nw.MOVE_AT.items():
         own, sites = proposed[move], pool.sites(kind)
-        is_scored = np.isin(own.position, sites)
+        is_scored = is_among(own.position, sites)
         is_scored &= (own.frame == ev.UNKNOWN) | (own.frame == own.position % 3)
         score = np.append(scores[kind], 0)[sites.searchsorted(own.position)]
         proposed[move] = replace(own, score=np.where(is_scored, score, 0))
@@ -124,7 +124,7 @@ def _scored_proposals(
         (nw.END, stops[stops <= strand.rights[strand.region_of(exons.left)]]),
     ):
         own = proposed[move]
-        new = at[~np.isin(at, own.position[own.frame == own.position % 3])]
+        new = at[~is_among(at, np.sort(own.position[own.frame == own.position % 3]))]
         proposed[move] = nw.Proposals.joined([own, nw.Proposals.at(new, new % 3, UNPROPOSED_END)])
     return proposed
 

@@ -16,6 +16,7 @@ from genesuite.genes import evidence as ev
 from genesuite.genes.genetic_code import GeneticCode
 from genesuite.genes.sequence import word_code
 from genesuite.hmm.kernels import Edges
+from genesuite.intervals import sorted_set
 from genesuite.methods.evigan import letters
 from genesuite.methods.evigan.chains import Chains, Table, Transcripts
 from genesuite.methods.evigan.claims import Claims
@@ -72,7 +73,7 @@ def proposals(strand: Strand, claims: Claims) -> dict[int, Proposals]:
     open_ends = Proposals.at(exons.end, models.frames[exons.last])[models.open_end]
     donors = np.concatenate([signals[ev.DONOR].left, signals[ev.INTRON].left])
     acceptors = np.concatenate([signals[ev.ACCEPTOR].left, signals[ev.INTRON].right])
-    starts, stops, donors, acceptors = map(_sorted_set, (starts, stops, donors, acceptors))
+    starts, stops, donors, acceptors = map(sorted_set, (starts, stops, donors, acceptors))
     return {
         BEGIN: Proposals.joined([Proposals.at(starts, starts % 3), open_starts]),
         END: Proposals.joined([Proposals.at(stops, stops % 3), open_ends]),
@@ -82,13 +83,7 @@ def proposals(strand: Strand, claims: Claims) -> dict[int, Proposals]:
 
 
 def boundaries_of(proposed: dict[int, Proposals]) -> Ints:
-    return _sorted_set(np.concatenate([own.position for own in proposed.values()]))
-
-
-def _sorted_set(positions: Ints) -> Ints:
-    """Several times faster than `np.unique`, which hashes."""
-    ordered = np.sort(positions)
-    return ordered.compress(np.diff(ordered, prepend=-1) != 0)
+    return sorted_set(np.concatenate([own.position for own in proposed.values()]))
 
 
 def move_scores(strand: Strand, proposed: dict[int, Proposals], boundaries: Ints) -> Floats:

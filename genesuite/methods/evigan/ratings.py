@@ -100,10 +100,11 @@ class Ratings:
 
     def outside(self, kind: str, grade: Ints) -> Floats:
         """The chance that some alignment source is right about each element."""
-        right = np.take_along_axis(self.precision[:, SIGNALS.index(kind)], grade, axis=1)
-        weights = self.share * self.priors * ~self.finders
-        all_wrong: Floats = np.exp(weights @ np.log1p(-right.clip(max=SUREST_ALIGNMENT)))
-        return 1 - all_wrong
+        log_wrong = np.log1p(-self.precision[:, SIGNALS.index(kind)].clip(max=SUREST_ALIGNMENT))
+        weights, all_wrong = self.share * self.priors, np.zeros(grade.shape[1])
+        for source in np.flatnonzero(~self.finders):
+            all_wrong += (weights[source] * log_wrong[source])[grade[source]]
+        return 1 - np.exp(all_wrong)
 
 
 def log_lengths(pool: Pool) -> Floats:

@@ -8,7 +8,7 @@ from genesuite.arrays import Floats, Ints
 from genesuite.genes import evidence as ev
 from genesuite.hmm.lattice import Lattice
 from genesuite.hmm.weights import weigh
-from genesuite.intervals import Cover, spread
+from genesuite.intervals import Cover, is_among, spread
 from genesuite.methods.evigan import features, standing
 from genesuite.methods.evigan.chains import distinct_pairs
 from genesuite.methods.evigan.element_features import Features, of_elements
@@ -133,7 +133,7 @@ class Scored:
         bounds = introns.user.searchsorted(np.arange(self.pool.size + 1))
         pair, use = spread(bounds[others], bounds[others + 1])
         used, count = introns.used[use], len(introns.left)
-        is_own = ~np.isin(firsts[pair] * count + used, introns.user * count + introns.used)
+        is_own = ~is_among(firsts[pair] * count + used, introns.user * count + introns.used)
         own_introns = Elements(introns.left, introns.right, pair[is_own], used[is_own], len(others))
         outside = self.elements[ev.INTRON]["intron_outside"]
         both = (grade[:, others] > 0) & (grade[:, firsts] > 0)

@@ -20,7 +20,6 @@ from genesuite.io.formats.rows import is_data, score
 
 EXONERATE_TEXT = "Command line: [", "# --- END OF GFF DUMP"
 NO_PHASE = -1
-OWNED = re.compile("Parent=|transcript_id|gene_id|intron_id")  # in a row that is part of a gene
 
 _COLUMNS = 9
 _BLANK_COLUMNS = "\t".join("." * (_COLUMNS - 1))
@@ -105,6 +104,11 @@ class Row:
         return None
 
 
+def names_owner(text: str) -> bool:
+    """Whether column 9 makes its row a part of a gene."""
+    return "transcript_id" in text or "Parent=" in text or "gene_id" in text or "intron_id" in text
+
+
 def parse_rows(
     lines: Iterable[str],
     source: str,
@@ -130,7 +134,7 @@ def _row_lines(
     for number, line in enumerate(lines, 1):
         if not in_text and (clean := _CLEAN.fullmatch(line)):
             in_fasta = False
-            if not (clean[1] in needless and OWNED.search(line, line.rindex("\t"))):
+            if not (clean[1] in needless and names_owner(line.rpartition("\t")[2])):
                 yield number, line
         elif line.startswith(EXONERATE_TEXT):
             in_text = True
