@@ -153,8 +153,8 @@ def build_kernels(output: Path) -> None:
     compiler = importlib.import_module("numba.pycc").CC("_kernels")
     compiler.output_dir, compiler.output_file = str(output.parent), output.name
     gil = {
-        "release": types.ExternalFunction("PyEval_SaveThread", types.voidptr()),
-        "acquire": types.ExternalFunction("PyEval_RestoreThread", types.void(types.voidptr)),
+        "_release": types.ExternalFunction("PyEval_SaveThread", types.voidptr()),
+        "_acquire": types.ExternalFunction("PyEval_RestoreThread", types.void(types.voidptr)),
     }
     for path in sorted(PACKAGE.rglob("*.py")):
         if not re.search(r"^@kernel\(", path.read_text(encoding="utf-8"), re.MULTILINE):
@@ -165,13 +165,13 @@ def build_kernels(output: Path) -> None:
                 # An exported function keeps the GIL unless it lets go of it itself.
                 names = ", ".join(inspect.signature(found.function).parameters)
                 scope: dict[str, Any] = {
-                    "inner": found.njit(cache=False),
+                    "_inner": found.njit(cache=False),
                     "__name__": module,
                     **gil,
                 }
                 exec(
                     f"def {found.symbol}({names}):\n"
-                    f"    thread = release(); result = inner({names}); acquire(thread)\n"
+                    f"    _thread = _release(); result = _inner({names}); _acquire(_thread)\n"
                     "    return result",
                     scope,
                 )

@@ -7,7 +7,6 @@ PE-PGRS), but beside a domain of their own. So a gene that is mostly repeat need
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from genesuite.arrays import Bases, Bools, Floats, Ints
 from genesuite.genes.gene import Gene
@@ -15,8 +14,6 @@ from genesuite.genes.sequence import N, Sequence, encode
 from genesuite.hmm.jit import kernel
 from genesuite.intervals import Cover, Part
 from genesuite.signals.strand import as_columns
-
-Distances = NDArray[np.uint16]
 
 WORD = 12  # bases; a word this long seldom recurs nearby by chance
 REACH = 400  # bases within which it must recur: over two units of most satellites
@@ -37,7 +34,9 @@ class SimpleRepeats:
     """The tandem repeats among some bases. The other strand has the same ones, mirrored."""
 
     def __init__(self, bases: Bases) -> None:
-        self._arrays = _repeats(recurrences(bases, WORD))
+        copies = recurrences(bases, WORD)
+        near = copies[copies[:, 1] - copies[:, 0] <= SHORT_UNIT]
+        self._arrays = _repeats(np.sort(copies, axis=None), np.sort(near, axis=None))
 
     def __bool__(self) -> bool:
         """Whether there are any."""
@@ -53,32 +52,28 @@ class SimpleRepeats:
         return too_repetitive(end - begin, self.covered(begin, end))
 
 
-@kernel("i8[:, ::1](u2[::1])")
-def _repeats(distances: Distances) -> Ints:
-    """[left or right, array]: the microsatellites, and the units of the satellites."""
-    # By base, whether a copy of a recurring word ends there: of any unit, and of a short one.
-    in_any, in_short = np.zeros(len(distances), np.bool_), np.zeros(len(distances), np.bool_)
-    for at in range(len(distances)):
-        if distances[at]:
-            in_any[at] = in_any[at - distances[at]] = True
-            if distances[at] <= SHORT_UNIT:
-                in_short[at] = in_short[at - distances[at]] = True
-    found = _arrays(in_short, 0, len(distances), SHORTEST_MICROSATELLITE, HOLE)
-    for left, right in _arrays(in_any, 0, len(distances), SHORTEST_SATELLITE, SATELLITE_HOLE):
-        found.extend(_arrays(in_any, left, right, WORD, HOLE))
+@kernel("i8[:, ::1](i8[::1], i8[::1])")
+def _repeats(ends: Ints, with_short_unit: Ints) -> Ints:
+    """[left or right, array]: the microsatellites, and the units of the satellites.
+
+    Given, in order, where the copies of recurring words end.
+    """
+    found = _arrays(with_short_unit, SHORTEST_MICROSATELLITE, HOLE)
+    for left, right in _arrays(ends, SHORTEST_SATELLITE, SATELLITE_HOLE):
+        within = ends[np.searchsorted(ends, left) : np.searchsorted(ends, right)]
+        found.extend(_arrays(within, WORD, HOLE))
     return as_columns(found, 2)
 
 
-def _arrays(ends_word: Bools, begin: int, end: int, shortest: int, hole: int) -> list[Part]:
-    """The stretches that those words fill which end from `begin` to before `end`."""
+def _arrays(last_bases: Ints, shortest: int, hole: int) -> list[Part]:
+    """The stretches that the words with these last bases fill."""
     found, left, right = [], -REACH, -REACH
-    for at in range(begin, end):
-        if ends_word[at]:
-            if at + 1 - right > WORD + hole:
-                if right - left >= shortest:
-                    found.append((left, right))
-                left = at + 1 - WORD
-            right = at + 1
+    for at in last_bases:
+        if at + 1 - right > WORD + hole:
+            if right - left >= shortest:
+                found.append((left, right))
+            left = at + 1 - WORD
+        right = at + 1
     if right - left >= shortest:
         found.append((left, right))
     return found
@@ -102,24 +97,22 @@ def is_repeat(gene: Gene, sequence: Sequence) -> bool:
     return bool(too_repetitive(np.array([gene.length]), repeated)[0])
 
 
-def recurrences(bases: Bases, word: int) -> Distances:
-    """For the word that ends at each base, how far back it last ended; 0 if not within REACH.
+def recurrences(bases: Bases, word: int) -> Ints:
+    """[recurrence, earlier or later]: the last bases of each word that recurs within REACH.
 
-    A number above N, which stands between contigs, parts all words before it from those after.
+    They are in the order of the later copies. A number above N, which stands between contigs,
+    parts all words before it from those after.
     """
-    distances = np.zeros(len(bases), dtype=np.uint16)
-    latest, ring = np.full(1 << _SLOT_BITS, -REACH, np.int32), np.empty((2, _RING), np.int32)
-    _find_recurrences(np.require(bases, requirements=["C", "W"]), word, latest, ring, distances)
-    return distances
+    return _find_recurrences(np.require(bases, requirements=["C", "W"]), word)
 
 
-@kernel("void(u1[::1], i8, i4[::1], i4[:, ::1], u2[::1])")
-def _find_recurrences(
-    bases: Bases, length: int, latest: np.ndarray, ring: np.ndarray, distances: Distances
-) -> None:
-    """`latest` is where a slot's last word ended. `ring` holds, for each recent position, its
-    word and where the one before it in that slot ended."""
-    word = known = contig_start = 0
+@kernel("i8[:, ::1](u1[::1], i8)")
+def _find_recurrences(bases: Bases, length: int) -> Ints:
+    latest = np.full(1 << _SLOT_BITS, -REACH, dtype=np.int32)  # where a slot's last word ended
+    # For each recent position: its word, and where the one before it in that slot ended.
+    ring = np.empty((2, _RING), dtype=np.int32)
+    copies = np.empty((len(bases), 2), dtype=np.int32)  # what is never written costs no memory
+    word = known = contig_start = count = 0
     mask = (1 << 2 * length) - 1
     for at in range(len(bases)):
         word = (4 * word + (bases[at] & 3)) & mask
@@ -132,6 +125,8 @@ def _find_recurrences(
             while before > horizon and ring[0, before & (_RING - 1)] != word:
                 before = ring[1, before & (_RING - 1)]
             if before > horizon:
-                distances[at] = at - before
+                copies[count, 0], copies[count, 1] = before, at
+                count += 1
         elif bases[at] > N:
             contig_start = at
+    return copies[:count].astype(np.int64)

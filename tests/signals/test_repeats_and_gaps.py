@@ -28,7 +28,8 @@ def test_recurrences_agree_with_a_search_of_the_text(seed):
         found = text.rfind(word, max(end - 9 - repeats.REACH, contig), end - 1)
         expected.append(end - 10 - found if found >= 0 and "N" not in word and end > 10 else 0)
     assert 0 < np.count_nonzero(expected) < len(text)
-    assert repeats.recurrences(bases, 10).tolist() == expected
+    pairs = [[at - back, at] for at, back in enumerate(expected) if back]
+    assert repeats.recurrences(bases, 10).tolist() == pairs
 
 
 @pytest.mark.parametrize(

@@ -21,8 +21,9 @@ def viral_features(trainer: Trainer, parsed: Parsed) -> Columns:
     """`parsed` has the candidates, and its likely genes stand for the genome's."""
     assembly, candidates, genes = trainer.assembly, parsed.candidates, parsed.best_candidates
     own, generic = candidates.own_score, candidates.generic_score
-    seen = np.append(0, np.cumsum(recurrences(assembly.bases, WORD) > 0))
-    repeated = (seen[candidates.end] - seen[candidates.begin]) / (candidates.end - candidates.begin)
+    again = recurrences(assembly.bases, WORD)[:, 1].copy()
+    seen = again.searchsorted(candidates.end) - again.searchsorted(candidates.begin)
+    repeated = seen / (candidates.end - candidates.begin)
 
     begin, end = candidates.begin[genes], candidates.end[genes]
     coding = (end - begin) @ assembly.is_home(begin)
