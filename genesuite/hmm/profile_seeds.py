@@ -44,7 +44,6 @@ class Seeding:
     background: Floats  # the frequency of each letter
     bits: float  # that a word must score against the profile to be indexed
     most_columns: int  # that are tried for one word, which bounds the work on repeats
-    flank_matches: int  # of the 16 letters around a word, that must be of their column's best class
 
     @property
     def offsets(self) -> Ints:
@@ -83,7 +82,7 @@ class WordIndex:
         slots, entries = _sorted_by_key(parts, n_classes ** len(offsets) + 1)
         return cls(seeding, slots, entries, seeding.flanks(leaders)[entries], n_columns)
 
-    def seeds(self, text: Bases, apart: int) -> Iterator[tuple[Places, Places]]:
+    def seeds(self, text: Bases, flank_matches: int, apart: int) -> Iterator[tuple[Places, Places]]:
         """Chunks of columns and their places, which lie at least `apart`.
 
         On each diagonal they come from left to right.
@@ -99,7 +98,7 @@ class WordIndex:
                 self.slots,
                 self.entries,
                 self.expected,
-                seeding.flank_matches,
+                flank_matches,
                 seeding.most_columns,
                 place,
                 room,

@@ -6,7 +6,6 @@ that no alignment crosses; a text begins and ends with it, and joins its sequenc
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -51,7 +50,7 @@ class Profiles:
 
 @dataclass(frozen=True, eq=False)
 class Settings:
-    seeding: Seeding
+    flank_matches: int  # of the 16 letters around a seed, that must be of their column's best class
     gapless_drop: float  # bits below its best at which an extension is given up
     gapless_bits: float  # from which a segment is extended with gaps
     gapped_drop: float  # at most 50, since the cells of the band are bytes
@@ -62,17 +61,23 @@ class Settings:
 
 @dataclass(frozen=True, eq=False)
 class Searcher:
-    profiles: Profiles
-    settings: Settings
+    """Profiles with their index. Make it before workers are forked, so that they share it."""
 
-    def search(self, text: Bases, apart: int = 0) -> Alignments:
+    profiles: Profiles
+    index: WordIndex
+
+    @classmethod
+    def of(cls, profiles: Profiles, seeding: Seeding) -> Self:
+        return cls(profiles, WordIndex.of(profiles.scores, seeding))
+
+    def search(self, text: Bases, settings: Settings, apart: int = 0) -> Alignments:
         """Scores are corrected for biased composition, as by HMMER's second null model.
 
         Where the profiles are the text itself, a seed's column must lie `apart` from its place.
         """
-        profiles, settings = self.profiles, self.settings
+        profiles = self.profiles
         text = np.require(text, requirements=("C", "W"))
-        segments = self._segments(text, apart)
+        segments = self._segments(text, settings, apart)
         owners = profiles.starts.searchsorted(segments[:, FIRST], side="right") - 1
         keys = np.array([-segments[:, SCORE].clip(max=2**15), profiles.groups[owners]])
         order = np.lexsort(keys.astype(np.int16))  # which numpy sorts by radix
@@ -100,23 +105,13 @@ class Searcher:
         found["last"] = segments[:, kernels.LAST] - profiles.starts[owners]
         return found[found["bits"] >= settings.least_bits]
 
-    def _segments(self, text: Bases, apart: int) -> Ints:
+    def _segments(self, text: Bases, settings: Settings, apart: int) -> Ints:
         """[segment, field]: the gapless alignments that hold a seed and score enough."""
-        settings, scores = self.settings, self.profiles.scores
-        parts = [np.zeros((0, N_FIELDS), np.int64)]
+        scores, parts = self.profiles.scores, [np.zeros((0, N_FIELDS), np.int64)]
         drop, least = (round(PER_BIT * x) for x in (settings.gapless_drop, settings.gapless_bits))
         done = np.full((kernels.DIAGONALS, 2), -1, dtype=np.int32)
-        for columns, places in self._index.seeds(text, apart):
+        for columns, places in self.index.seeds(text, settings.flank_matches, apart):
             room = np.empty((len(columns), N_FIELDS), dtype=np.int64)
             count = kernels.extend_gapless(text, scores, columns, places, drop, least, done, room)
             parts.append(room[:count].copy())
         return np.concatenate(parts)
-
-    @cached_property
-    def _index(self) -> WordIndex:
-        return WordIndex.of(self.profiles.scores, self.settings.seeding)
-
-    def prepared(self) -> Self:
-        """With its index built, so that workers share it."""
-        _ = self._index
-        return self

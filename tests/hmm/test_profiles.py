@@ -13,15 +13,15 @@ from genesuite.hmm.profile_seeds import Seeding, WordIndex
 from genesuite.hmm.profiles import Profiles, Searcher, Settings
 
 LETTERS = BORDER = 6
+SEEDING = Seeding(
+    pattern="101",
+    classes=np.array([*range(LETTERS), -1]),
+    background=np.array([1 / LETTERS] * LETTERS + [0]),
+    bits=2.0,
+    most_columns=1000,
+)
 EXHAUSTIVE = Settings(
-    seeding=Seeding(
-        pattern="101",
-        classes=np.array([*range(LETTERS), -1]),
-        background=np.array([1 / LETTERS] * LETTERS + [0]),
-        bits=2.0,
-        most_columns=1000,
-        flank_matches=0,
-    ),
+    flank_matches=0,
     gapless_drop=10.0,
     gapless_bits=10.0,
     gapped_drop=50.0,
@@ -38,10 +38,10 @@ def random_profile(rng, length):
     return consensus, scores.astype(np.int8), rng.integers(6, 15, length).astype(np.uint8)
 
 
-def searcher(parts, groups, settings=EXHAUSTIVE):
+def searcher(parts, groups):
     _, scores, costs = (np.concatenate(x) for x in zip(*parts, strict=True))
     lengths = np.array([len(part[0]) for part in parts])
-    return Searcher(Profiles.of(scores.T, costs, lengths, np.array(groups)), settings)
+    return Searcher.of(Profiles.of(scores.T, costs, lengths, np.array(groups)), SEEDING)
 
 
 def text_of(*sequences):
@@ -68,7 +68,7 @@ def test_a_copy_with_indels_gets_the_best_local_score(seed):
     noise = [rng.integers(LETTERS, size=size) for size in (15, rng.integers(1, 5), 15)]
     letters = np.concatenate([noise[0], copy[:25], noise[1], copy[25:62], copy[65:], noise[2]])
     own = consensus, scores, np.full(90, 9, np.uint8)
-    found = searcher([random_profile(rng, 20), own], [0, 1]).search(text_of(letters))
+    found = searcher([random_profile(rng, 20), own], [0, 1]).search(text_of(letters), EXHAUSTIVE)
     best = found[found["bits"].argmax()]
     odds = (2 ** (scores[best["first"] : best["last"]] / 3)).mean(axis=0)
     bias = np.log2(odds[letters[best["start"] - 1 : best["end"] - 1]]).clip(-1).sum() - 3
@@ -83,7 +83,7 @@ def test_the_index_holds_the_words_that_score_enough(seed, monkeypatch):
     monkeypatch.setattr(profile_seeds, "CHUNK", 7)
     parts = [random_profile(np.random.default_rng(seed + n), 12) for n in range(2)]
     scores = searcher(parts, [0, 0]).profiles.scores
-    index, scores = WordIndex.of(scores, replace(EXHAUSTIVE.seeding, bits=0.4)), scores.astype(int)
+    index, scores = WordIndex.of(scores, replace(SEEDING, bits=0.4)), scores.astype(int)
     for word, (first, last) in enumerate(itertools.product(range(LETTERS), repeat=2), 1):
         expected = np.flatnonzero(scores[first, :-2] + scores[last, 2:] >= 1)
         assert list(index.entries[index.slots[word] : index.slots[word + 1]]) == list(expected)
@@ -95,8 +95,10 @@ def test_the_seeds_are_the_indexed_words_whose_flanks_match(seed, matches, apart
     rng = np.random.default_rng(seed)
     scores = searcher([random_profile(rng, 150)], [0]).profiles.scores
     text, best = text_of(rng.integers(LETTERS, size=200)), scores[:LETTERS].argmax(axis=0)
-    index = WordIndex.of(scores, replace(EXHAUSTIVE.seeding, flank_matches=matches))
-    found = [pair for chunk in index.seeds(text, apart) for pair in zip(*chunk, strict=True)]
+    index = WordIndex.of(scores, SEEDING)
+    found = [
+        pair for chunk in index.seeds(text, matches, apart) for pair in zip(*chunk, strict=True)
+    ]
     flanks = [*range(-8, 0), *range(3, 11)]
     expected = [
         (column, t)
@@ -120,7 +122,7 @@ def test_the_band_follows_long_gaps_in_both_directions(gap, flanks):
     parts = [consensus[first : first + size] for first, size in zip(firsts, sizes, strict=True)]
     inserted = [rng.integers(LETTERS, size=max(gap, 0)) for _ in range(3)]
     letters = np.concatenate([parts[0], *itertools.chain(*zip(inserted, parts[1:], strict=True))])
-    found = searcher([(consensus, scores, costs)], [0]).search(text_of(letters))
+    found = searcher([(consensus, scores, costs)], [0]).search(text_of(letters), EXHAUSTIVE)
     whole = 1, len(letters) + 1, 0, len(consensus)
     assert found[["start", "end", "first", "last"]].tolist() == [whole]
 
@@ -164,7 +166,7 @@ def test_lanes_do_what_numpy_does(seed):
 def test_no_alignment_crosses_a_border_or_joins_two_profiles():
     first, second = (random_profile(np.random.default_rng(n), 40) for n in range(2))
     text = text_of(first[0][:20], np.append(first[0][20:], second[0]))
-    found = np.sort(searcher([first, second], [0, 1]).search(text), order="start")
+    found = np.sort(searcher([first, second], [0, 1]).search(text, EXHAUSTIVE), order="start")
     places = found[["profile", "start", "end", "first", "last"]].tolist()
     assert places == [(0, 1, 21, 0, 20), (0, 22, 42, 20, 40), (1, 42, 82, 0, 40)]
 
@@ -175,14 +177,14 @@ def test_no_alignment_crosses_a_border_or_joins_two_profiles():
 def test_profiles_compete_within_their_group(groups, depth, count, monkeypatch):
     monkeypatch.setattr(profile_seeds, "CHUNK", 1)
     own = random_profile(np.random.default_rng(0), 50)
-    each = searcher([own] * 3, list(map(int, groups)), replace(EXHAUSTIVE, depth=depth))
-    assert len(each.search(text_of(own[0]))) == count
+    each = searcher([own] * 3, list(map(int, groups)))
+    assert len(each.search(text_of(own[0]), replace(EXHAUSTIVE, depth=depth))) == count
 
 
 def test_a_match_of_composition_alone_scores_nothing():
     scores = np.tile(np.array([6, -6, -6, -6, -6, -6], np.int8), (50, 1))
     own = searcher([(np.zeros(50), scores, np.full(50, 9, np.uint8))], [0])
-    assert len(own.search(text_of([0] * 50))) == 0
+    assert len(own.search(text_of([0] * 50), EXHAUSTIVE)) == 0
 
 
 @pytest.mark.parametrize(("matches", "found"), [(8, True), (9, False)])
@@ -190,7 +192,5 @@ def test_a_seed_needs_matching_flanks(matches, found):
     own = random_profile(np.random.default_rng(0), 60)
     letters = (own[0] + 1) % LETTERS
     letters[20:31] = own[0][20:31]  # the word, and eight letters beside it
-    settings = replace(
-        EXHAUSTIVE, seeding=replace(EXHAUSTIVE.seeding, flank_matches=matches), least_bits=12.0
-    )
-    assert (len(searcher([own], [0], settings).search(text_of(letters))) > 0) == found
+    settings = replace(EXHAUSTIVE, flank_matches=matches, least_bits=12.0)
+    assert (len(searcher([own], [0]).search(text_of(letters), settings)) > 0) == found

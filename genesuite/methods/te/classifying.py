@@ -68,7 +68,7 @@ def judge(
 ) -> Judgement:
     """`of_species` are the calls of a species' model alone, and `table` is the genetic code."""
     universal = universal or shipped_universal()
-    universal.profiles.searcher.prepared()
+    universal.profiles.prepare()
     calls = in_parts(partial(universal.classify, table=table), sequences, mapper)
     return in_context(calls, sequences, of_species, genome, table, mapper)
 

@@ -22,17 +22,17 @@ from genesuite.signals.repeats import SimpleRepeats
 FILE = Path(__file__).with_name("profiles.npz")
 ALIKE = "KR", "ED", "NQ", "C", "G", "H", "ILVM", "FY", "W", "P", "ST", "A"  # count as one in a seed
 ANY_SCORE, STOP_SCORE = -3, -12  # third bits; old copies hold stops
-SETTINGS = Settings(
-    seeding=Seeding(
-        pattern="11101101",
-        classes=np.array(
-            [next(n for n, own in enumerate(ALIKE) if x in own) for x in AMINO_ACIDS] + [-1] * 3
-        ),
-        background=np.pad(BACKGROUND, (0, BORDER + 1 - len(BACKGROUND))),
-        bits=13.0,
-        most_columns=10_000,
-        flank_matches=4,
+SEEDING = Seeding(
+    pattern="11101101",
+    classes=np.array(
+        [next(n for n, own in enumerate(ALIKE) if x in own) for x in AMINO_ACIDS] + [-1] * 3
     ),
+    background=np.pad(BACKGROUND, (0, BORDER + 1 - len(BACKGROUND))),
+    bits=13.0,
+    most_columns=10_000,
+)
+SETTINGS = Settings(
+    flank_matches=4,
     gapless_drop=7.0,
     gapless_bits=19.0,
     gapped_drop=18.0,
@@ -84,11 +84,15 @@ class ProteinProfiles:
 
     @cached_property
     def searcher(self) -> Searcher:
-        return Searcher(self.profiles, SETTINGS).prepared()
+        return Searcher.of(self.profiles, SEEDING)
+
+    def prepare(self) -> None:
+        """Build the index now, so that workers share it."""
+        _ = self.searcher
 
     def search(self, frames: Frames) -> Domains:
         """In `plain_frames`, since simple repeats would match many profiles."""
-        found = self.searcher.search(frames.residues)
+        found = self.searcher.search(frames.residues, SETTINGS)
         domains = np.empty(len(found), DOMAIN)
         places = frames.places(found["start"], found["end"])
         for name, values in zip(("query", "start", "end", "strand"), places, strict=True):

@@ -116,7 +116,7 @@ class Scout:
 
     @classmethod
     def of(cls, profiles: ProteinProfiles, families: list[Example], table: int) -> Self:
-        profiles.searcher.prepared()
+        profiles.prepare()
         sequences = [family.bases for family in families]
         library = LibrarySearch.of(sequences, labels_of(families)) if families else None
         return cls(profiles, families, library, table)

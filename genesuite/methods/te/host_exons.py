@@ -125,6 +125,7 @@ def host_exons(
     if not examples:
         return [], set()
     coding = [example.spliced() for example in examples]
+    shipped_universal().profiles.prepare()
     calls = in_parts(partial(shipped_universal().classify, table=table), coding, mapper)
     host = ~calls.support[:, PROFILE].any(axis=1) & (calls.doubts == 0)
     host &= word_shares(coding, genome, mapper)[0] < REPEATED_SHARE

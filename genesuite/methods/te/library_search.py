@@ -8,7 +8,7 @@ import numpy as np
 from genesuite.arrays import Bases, Ints
 from genesuite.genes.sequence import N, other_strand
 from genesuite.hmm.profile_seeds import Seeding
-from genesuite.hmm.profiles import Profiles, Searcher, Settings
+from genesuite.hmm.profiles import MARGIN, Profiles, Searcher, Settings
 from genesuite.intervals import Cover
 from genesuite.methods.te.domains import DOMAIN, Domains, without_simple_repeats
 from genesuite.methods.te.examples import joined
@@ -20,15 +20,15 @@ ARRAY_SPACING = 1.3  # times its length, within which a copy follows its source 
 BAND = 500  # diagonals that count as one
 DUPLICATION = 15_000  # aligned bases in such a band; few transposons are so long
 BORDER = N + 1
+SEEDING = Seeding(
+    pattern="111010010100110111",  # PatternHunter's
+    classes=np.array([0, 1, 2, 3, -1, -1]),
+    background=np.array([0.25] * 4 + [0.0] * 2),
+    bits=11 * MATCH / 3,  # all its bases must match
+    most_columns=24,
+)
 SETTINGS = Settings(
-    seeding=Seeding(
-        pattern="111010010100110111",  # PatternHunter's
-        classes=np.array([0, 1, 2, 3, -1, -1]),
-        background=np.array([0.25] * 4 + [0.0] * 2),
-        bits=11 * MATCH / 3,  # all its bases must match
-        most_columns=24,
-        flank_matches=8,
-    ),
+    flank_matches=8,
     gapless_drop=12.0,
     gapless_bits=25.0,
     gapped_drop=35.0,
@@ -41,6 +41,7 @@ SETTINGS = Settings(
 @dataclass(frozen=True, eq=False)
 class LibrarySearch:
     searcher: Searcher
+    settings: Settings
 
     @classmethod
     def of(cls, families: list[Bases], groups: Ints, depth: int = SETTINGS.depth) -> Self:
@@ -50,11 +51,8 @@ class LibrarySearch:
         table[N] = table[:, N] = UNKNOWN
         costs = np.full(len(bases), GAP_COST, dtype=np.uint8)
         scores = table.take(without_simple_repeats(bases, cuts), axis=1)
-        return cls(
-            Searcher(
-                Profiles.of(scores, costs, np.diff(cuts), groups), replace(SETTINGS, depth=depth)
-            ).prepared()
-        )
+        profiles = Profiles.of(scores, costs, np.diff(cuts), groups)
+        return cls(Searcher.of(profiles, SEEDING), replace(SETTINGS, depth=depth))
 
     def search(self, bases: Bases, cuts: Ints, apart: int = 0) -> Domains:
         """In the sequences between the cuts. `profile` is the family, and `leaf` its group."""
@@ -62,7 +60,7 @@ class LibrarySearch:
         reverse = np.insert(other_strand(bases), cuts[-1] - cuts[::-1], BORDER)
         starts, parts = cuts + np.arange(len(cuts)) + 1, []
         for strand, text in (1, forward), (-1, reverse):
-            found = self.searcher.search(text, apart if strand > 0 else 0)
+            found = self.searcher.search(text, self.settings, apart if strand > 0 else 0)
             start, end = found["start"], found["end"]
             if strand < 0:
                 start, end = len(text) - end, len(text) - start
@@ -79,8 +77,10 @@ class LibrarySearch:
 def own_copies(bases: Bases, apart: int, depth: int) -> Domains:
     """Where the bases align with up to `depth` other places among them, not in tandem."""
     pieces = np.split(bases, range(PIECE, len(bases), PIECE))
+    # A column lies further on than its base by the margin and by a barrier after each piece.
+    apart += MARGIN + len(pieces)
     library = LibrarySearch.of(pieces, np.zeros(len(pieces), dtype=np.int64), depth)
-    return scattered(library.search(bases, np.array([0, len(bases)]), apart + len(pieces)))
+    return scattered(library.search(bases, np.array([0, len(bases)]), apart))
 
 
 def scattered(found: Domains) -> Domains:
