@@ -8,6 +8,7 @@ import argparse
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -22,24 +23,28 @@ from genesuite.io.formats.model import format_model, read_model
 from genesuite.methods import ssa
 from genesuite.methods.ssa import products
 from genesuite.methods.ssa.candidates import Kind, locate
+from genesuite.methods.ssa.features import state_features
 from genesuite.methods.ssa.lattice import Lattice
 from genesuite.methods.ssa.phylo import default, model
+from genesuite.methods.ssa.phylo.agreement import Panel
 from genesuite.methods.ssa.phylo.comparison import compare
 from genesuite.methods.ssa.phylo.products import HOPELESS, product_features
 from genesuite.methods.ssa.products import indels, shifts, splicing
 from genesuite.methods.ssa.products.proposals import INDEL, INTRON, SHIFT, Proposals
+from genesuite.methods.ssa.strand_calls import StrandCalls
 from training import crf, ssa_chain, ssa_products
-from training.ssa import LONG_CHAIN, TOLERANCE
+from training.ssa import TOLERANCE
 from training.ssa_chain import Labelled
 from training.ssa_products import Judged
 
 PRECISION = 1.0  # of each weight's Gaussian prior
-INTRON_PRECISION = 0.2  # an alignment must be able to outweigh odds of one in thousands
+INTRON_PRECISION = 0.5  # an alignment must be able to outweigh odds of one in thousands
 VARIANT_SHARE = 0.2  # of a piece or a few rows, beside the whole alignment
 MOST_ROWS = 4  # annotated rows of one alignment that are learnt from
-# Divergence raised every ORF of a deep alignment, and lost on left-out families. The references
-# hold too few nonsense mutations to teach that a stop which the relatives lack is not read through.
-UNFITTED = {"divergence": 0.0, "stop_of_its_own": -12.0}
+# The references hold too few nonsense mutations to teach that a stop which the relatives lack is
+# not read through.
+UNFITTED = {"stop_of_its_own": -12.0}
+IMPROBABLE = 3e-4  # a wrong entry of lower probability adds nothing to the fit but time
 ALL = "all"
 
 
@@ -52,6 +57,13 @@ class Seen:
     reference: Annotation
     row: default.Row
     single: ssa.Model
+
+    @cached_property
+    def strands(self) -> list[default.Weighed]:
+        return self.row.gather((), model.Model(self.single, weights={}))
+
+    def calls(self, chain: model.Model) -> list[StrandCalls]:
+        return [strand.calls((), chain) for strand in self.strands]
 
 
 def fit(cases: list[Case], single: ssa.Model) -> model.Model:
@@ -88,8 +100,7 @@ def fit_chains(rows: list[Seen], singles: dict[str, ssa.Model]) -> dict[str, mod
     for fold in dict.fromkeys([ALL, *strands]):
         kept = [example for own, example in examples if own != fold or fold == ALL]
         first = {name: models[ALL].weights[name] if models else 0.0 for name in kept[0].features[0]}
-        long = [one for one in kept if len(one.features[0]["open_frame"]) > LONG_CHAIN]
-        weights = crf.fit(kept, first, PRECISION, [TOLERANCE], guide=long)
+        weights = crf.fit(kept, first, PRECISION, [TOLERANCE])
         models[fold] = model.Model(singles[fold], weights | UNFITTED)
     return models
 
@@ -100,7 +111,7 @@ def with_products(
     models = dict(chains)
     judged = [(s.fold, *x) for s in whole for x in judged_proposals(s, models[s.fold])]
     for seen, indel in broken:
-        [calls] = (c for c in seen.row.calls((), models[seen.fold]) if c.strand.sign == indel.sign)
+        [calls] = (c for c in seen.calls(models[seen.fold]) if c.strand.sign == indel.sign)
         if pairs := indels.propose(calls):
             right = ssa_products.are_the_indel(pairs, indel)
             judged += [(seen.fold, *x) for x in _judged(pairs, right, seen)]
@@ -120,15 +131,16 @@ def with_products(
 def seen_rows(
     case: Case, fold: str, share: float, single: ssa.Model, most: int = MOST_ROWS
 ) -> list[Seen]:
-    alignment = case.alignment
-    comparison = compare(alignment, case.tree, CODE)
+    names = case.alignment.names
+    comparison = compare(case.alignment, case.tree, CODE)
+    panel = Panel.of(comparison, single)
     references = case.references[:: -(-len(case.references) // most) or 1]
     return [
         Seen(
             fold,
             share / len(references) ** 0.5,
             reference,
-            default.Row.of(comparison, alignment.names.index(reference.sequence.name), (), single),
+            default.Row.of(comparison, panel, names.index(reference.sequence.name), (), single),
             single,
         )
         for reference in references
@@ -136,24 +148,31 @@ def seen_rows(
 
 
 def labelled_strands(seen: Seen) -> Iterator[Labelled]:
-    for strand, added in seen.row.gather((), seen.single):
-        lattice, weights = strand.lattice, seen.single.weights
-        if len(lattice.entries):
-            genes = along(seen.reference.genes, lattice.strand.sign, lattice.strand.size)
+    """Without the entries that both the row alone and the shipped weights find improbable."""
+    weights = seen.single.weights
+    for weighed in (own for own in seen.strands if len(own.near_cognate)):
+        strand, lattice = weighed.described, weighed.described.lattice
+        genes = along(seen.reference.genes, lattice.strand.sign, lattice.strand.size)
+        right, needed = label(lattice, genes, weighed.near_cognate)
+        kept = right | weighed.near_cognate
+        for added in 0.0, weigh(weighed.features, model.shipped_model().weights):
+            kept |= strand.posterior(weights, added).entries[lattice.entry_step] > IMPROBABLE
+        if kept.any():
+            fewer, orfs = ssa_chain.only(lattice, kept)
+            fitted = {name: x[kept] for name, x in weighed.features.items() if name not in UNFITTED}
             whole = replace(
-                ssa_chain.labelled(lattice, *label(lattice, genes), seen.share),
-                entry_offsets=lattice.by_step(weigh(strand.entry_features, weights), -np.inf),
-                state_offsets=weigh(strand.state_features, weights),
-                entry_features=ssa_chain.by_step(
-                    lattice, {k: x for k, x in added.items() if k not in UNFITTED}
-                ),
+                ssa_chain.labelled(fewer, right[kept], orfs.searchsorted(needed), seen.share),
+                entry_offsets=fewer.by_step(strand.entry_features.weigh(weights)[kept], -np.inf),
+                state_offsets=state_features(fewer, strand.context).weigh(weights),
+                entry_features=ssa_chain.by_step(fewer, fitted),
             )
-            yield ssa_chain.cut_open(whole, lattice)
+            yield ssa_chain.cut_open(whole, fewer)
 
 
 def judged_proposals(seen: Seen, chain: model.Model) -> Iterator[tuple[str, Judged]]:
-    for calls in (calls for calls in seen.row.calls((), chain) if calls.may_code):
-        for found in filter(None, (shifts.propose(calls), splicing.propose(calls))):
+    for calls in (calls for calls in seen.calls(chain) if calls.may_code):
+        introns = splicing.propose(default.without_unknown_starts(calls))
+        for found in filter(None, (shifts.propose(calls), introns)):
             yield from _judged(found, ssa_products.are_right(found, seen.reference), seen)
         if pairs := indels.propose(calls):
             yield from _judged(pairs, np.zeros(len(pairs), dtype=bool), seen)
@@ -168,27 +187,31 @@ def _judged(proposals: Proposals, right: Bools, seen: Seen) -> Iterator[tuple[st
         yield proposals.kind, Judged(seen.share, columns, alone, proposals.group, right)[kept]
 
 
-def label(lattice: Lattice, genes: list[Gene]) -> tuple[Bools, Ints]:
-    """As for one sequence, but a start other than AUG is an unknown start, and exons are free."""
+def label(lattice: Lattice, genes: list[Gene], near_cognate: Bools) -> tuple[Bools, Ints]:
+    """As for one sequence, but exons are free, and a gene without an AUG has a start.
+
+    That is its near-cognate codon if this is among the entries, and else any unknown start.
+    """
     right, needed = ssa_chain.label(lattice, genes)
     entries, strand = lattice.entries, lattice.strand
-    for gene in genes if len(entries) else []:
+    for gene in genes:
         spliced = len(gene.parts) > 1 and not gene.frameshift
         start, end = gene.parts[0][0], gene.parts[-1][1]
-        first, last = locate(strand, lattice.orfs, np.array([start, end - 3]) + strand.turn.start)[
-            0
-        ]
+        codons = np.array([start, end - 3]) + strand.turn.start
+        first, last = locate(strand, lattice.orfs, codons)[0]
+        here = (entries.position - start) % strand.size == 0
         if last >= 0 and last not in needed:
             unknown = (entries.orf == last) & (entries.kind == Kind.UNKNOWN)
             if unknown.any() and not spliced:
-                right, needed = (
-                    np.where(entries.orf == last, unknown, right),
-                    np.append(needed, last),
-                )
+                right = np.where(entries.orf == last, unknown, right)
+                needed = np.append(needed, last)
             else:
                 right |= entries.orf == last
+        if (here & near_cognate).any() and not gene.partial_start:
+            right = np.where(entries.orf == first, here & near_cognate, right)
+            needed = np.union1d(needed, first)
         if spliced and first not in needed:
-            right |= (entries.orf == first) & (entries.position == start)  # it codes, after all
+            right |= here  # it codes, after all
     return right, needed
 
 

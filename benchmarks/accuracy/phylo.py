@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.accuracy import phylo_circles
 from benchmarks.accuracy.phylo_damage import DAMAGES
 from benchmarks.accuracy.ssa import fold_models, report_calibration, row
 from benchmarks.accuracy.ssa_wide import cells, report_flags
@@ -35,7 +36,7 @@ from training.ssa import folds_of
 PAGE = "phylo-annotate"
 MEASURES = "multi_f1", "stop_f1", "exact_f1"
 HIDDEN = {"ORF9b": 28577, "ORF3c": 25582}  # where they end in SARS-CoV-2, NC_045512.2
-PARTS = "genera", "six", "hidden", "damage", "errors", "shuffled"
+PARTS = "genera", "six", "hidden", "damage", "errors", "shuffled", "circles"
 Models = dict[str, phylo.Model]  # by family, each fitted without it
 
 
@@ -151,6 +152,16 @@ def report_shuffled(six: list[Case], models: Models) -> None:
     write_table(PAGE, "shuffled", ("bases", "calls by ssa", "by phylo"), [counts.tolist()])
 
 
+def report_circles(cases: list[Case], models: Models, work: Path) -> None:
+    circles = [case for case in cases if all(s.circular for s in case.alignment.sequences)]
+    found = [phylo_circles.compare_origins(case, models[case.family], work) for case in circles]
+    table = [
+        [way, f"{f1:.1f}", f"{same:.1f}", f"{changes:.2f}"]
+        for way, (f1, same, changes) in zip(phylo_circles.WAYS, np.mean(found, axis=0), strict=True)
+    ]
+    write_table(PAGE, "circles", (f"mean of {len(circles)}", *phylo_circles.MEASURES), table)
+
+
 def report_hidden(case: Case, models: Models) -> None:
     model = models[case.family]
     [found] = phylo.annotate(case.alignment, case.tree, targets=["NC_045512.2"], model=model).rows
@@ -187,6 +198,7 @@ def main() -> None:
         lambda: report_damage(six, models),
         lambda: report_errors(genera + six, models),
         lambda: report_shuffled(six, models),
+        lambda: report_circles(genera + six, models, args.work),
     )
     for part in args.only:
         reports[PARTS.index(part)]()

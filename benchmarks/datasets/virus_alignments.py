@@ -12,7 +12,7 @@ from benchmarks.datasets.rna_viruses import CODE, Genome, cut
 from benchmarks.datasets.virus_damage import Indel, with_indel
 from genesuite.genes.alignment import GAP, Alignment
 from genesuite.genes.gene import Annotation
-from genesuite.genes.sequence import encode, word_codes
+from genesuite.genes.sequence import Sequence, encode, word_codes
 from genesuite.genes.tree import Tree
 from genesuite.io.alignments import read_alignment
 from genesuite.io.annotations import read_annotations
@@ -89,12 +89,20 @@ def align_relatives(genomes: list[Genome], work: Path) -> list[Case]:
         for members in _related_groups(kin):
             sequences = [genome.reference.sequence for genome in members]
             path = work / f"{family if genus == 'NA' else genus}_{sequences[0].name}.fasta"
-            if not path.exists():
-                text = "".join(f">{s.name}\n{s.letters}\n" for s in sequences)
-                command = "mafft", "--quiet", "--retree", "1", "-"
-                path.write_bytes(subprocess.check_output(command, input=text.encode()))
-            cases.append(_case(path, members))
+            references = [genome.reference for genome in members]
+            cases.append(
+                Case(path.stem, family, aligned_by_mafft(sequences, path), None, references)
+            )
     return cases
+
+
+def aligned_by_mafft(sequences: list[Sequence], path: Path) -> Alignment:
+    """The alignment is kept in this file, and reused."""
+    if not path.exists():
+        text = "".join(f">{s.name}\n{s.letters}\n" for s in sequences)
+        command = "mafft", "--quiet", "--retree", "1", "-"
+        path.write_bytes(subprocess.check_output(command, input=text.encode()))
+    return replace(read_alignment(str(path)), sequences=tuple(sequences))
 
 
 def _related_groups(genomes: list[Genome]) -> list[list[Genome]]:

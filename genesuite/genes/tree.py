@@ -1,5 +1,6 @@
 """An unrooted tree over the rows of an alignment, hung from one of them."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -78,13 +79,28 @@ class Tree:
 
     def branches(self) -> list[Branch]:
         """Parent, child and distance, each branch after the one above it."""
-        return [(int(self.parent[n]), n, float(self.length[n])) for n in self.order[1:].tolist()]
+        nodes = self.order[1:]
+        above, length = self.parent[nodes].tolist(), self.length[nodes].tolist()
+        return list(zip(above, nodes.tolist(), length, strict=True))
 
     def rooted_at(self, row: int) -> "Tree":
         return self._from(self.n_rows, self.branches(), row)
 
     def with_lengths(self, length: Floats) -> "Tree":
         return replace(self, length=np.where(self.parent < 0, 0.0, length))
+
+    def distances_from(self, row: int) -> Floats:
+        """[row]: the length of the path to it."""
+        distance, node = np.full(len(self), np.nan), row
+        distance[row] = 0
+        while node != self.root:
+            distance[self.parent[node]] = distance[node] + self.length[node]
+            node = self.parent[node]
+        found = distance.tolist()
+        for above, node, length in self.branches():
+            if math.isnan(found[node]):
+                found[node] = found[above] + length
+        return np.array(found[: self.n_rows])
 
     def row_weights(self) -> Floats:
         """Share each branch's length among the rows beyond it, so that close kin count once."""

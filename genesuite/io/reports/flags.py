@@ -11,6 +11,7 @@ MEANINGS = {
     "inferred_readthrough": "It reads through a stop codon; a nonsense mutation looks the same.",
     "inner_stop": "A stop codon lies within it.",
     "nested": "It lies within another gene, and only its start or its residues speak for it.",
+    "non_aug_start": "It begins at a codon one base from AUG, which the relatives keep.",
     "overlapping_ends": "It crosses the origin of a circle whose end repeats its beginning.",
     "possible_earlier_stop": "Unknown bases near its end may hide the real stop codon.",
     "possible_first_exon": "Its stop codon lies in a splice donor, so it may be a first exon.",

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
+import numpy as np
+
 from genesuite.genes.alignment import Alignment
 from genesuite.genes.gene import Gene
 from genesuite.genes.genetic_code import genetic_code
@@ -12,6 +14,7 @@ from genesuite.genes.sequence import N
 from genesuite.genes.tree import Tree
 from genesuite.methods.ssa import as_known
 from genesuite.methods.ssa.phylo import default, groups, overlaps, paper
+from genesuite.methods.ssa.phylo.agreement import Panel
 from genesuite.methods.ssa.phylo.comparison import compare
 from genesuite.methods.ssa.phylo.lineages import lineages_of
 from genesuite.methods.ssa.phylo.model import Model, shipped_model
@@ -62,20 +65,24 @@ def annotate(
     report: dict[str, object] = {}
     if method == "paper":
         announce("fitting the rates of change")
-        fullest = int((alignment.cells < N).sum(axis=1).argmax())
+        fullest = int(np.argmax([np.count_nonzero(row < N) for row in alignment.cells]))
         evolution = paper.fit(alignment, used, fullest, code)
         report = {name: round(value, 4) for name, value in asdict(evolution).items()}
         report |= {"fitted_on": alignment.names[fullest]}
+    else:
+        panel = Panel.of(comparison, fitted.single)
 
     def annotate_row(row: int) -> Compared:
         given = as_known((known or {}).get(alignment.names[row], ()))
         if method == "paper":
             found = paper.annotate(alignment, used, row, code, given, evolution)
+            rooted = used.rooted_at(row)
+            lineages, weights = lineages_of(past, rooted, 1), rooted.row_weights()
         else:
-            weighed = default.Row.of(comparison, row, given, fitted.single)
-            found = default.annotate(weighed, given, fitted)
-        lineages = lineages_of(past, used.rooted_at(row), 1)
-        silent, weights = overlaps.silent_changes(found, lineages), lineages.tree.row_weights()
+            weighed = default.Row.of(comparison, panel, row, given, fitted.single)
+            found, forward = default.annotate(weighed, given, fitted), weighed.evidence[1]
+            lineages, weights = forward.lineages, forward.relatives.weights
+        silent = overlaps.silent_changes(found, lineages)
         relatives = {sign: comparison.relatives(row, sign, weights) for sign in (1, -1)}
         nested = overlaps.overlaps_of(found, silent, relatives)
         return Compared(found, silent.track(), nested, len(lineages.changes.at) / lineages.size)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from genesuite.arrays import Floats
+from genesuite.arrays import Floats, Ints
 from genesuite.genes.alignment import Alignment
 from genesuite.genes.genetic_code import GeneticCode
 from genesuite.genes.tree import Tree
@@ -21,13 +21,16 @@ class Comparison:
     signals: dict[int, Signals]  # for the columns read forwards (1) and backwards (-1)
     displaced: list[str]  # the rows for whose origin or strand all were aligned afresh
 
+    def columns(self, row: int, sign: int) -> tuple[int, Ints]:
+        """The way in which this strand of a row reads the columns, and its bases' in that way."""
+        alignment = self.history.alignment
+        way, columns = sign * alignment.layout(row).strand, alignment.columns(row)[::sign]
+        return way, columns if way > 0 else alignment.cells.shape[1] - 1 - columns
+
     def relatives(self, row: int, sign: int, weights: Floats) -> Relatives:
         """As seen from this strand of the row's own sequence."""
-        alignment = self.history.alignment
-        way = sign * alignment.layout(row).strand
-        columns = alignment.columns(row)[::sign]
-        columns = columns if way > 0 else alignment.cells.shape[1] - 1 - columns
-        first = alignment.layout(row).read_along(way).first
+        way, columns = self.columns(row, sign)
+        first = self.history.alignment.layout(row).read_along(way).first
         return Relatives(self.signals[way], row, columns, first, weights)
 
 

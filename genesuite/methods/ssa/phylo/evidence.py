@@ -7,6 +7,7 @@ alike, and mere conservation is no sign of a gene.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -24,7 +25,20 @@ SATURATED = 4.0  # beyond this many changes, a site mostly repeats itself
 FRAMESHIFT = -3.0  # log ratio for a row whose frame is broken; it may be the aligner's doing
 AMINO_ACID_TRUST = 0.5  # the changes of one site are not independent
 MOST_CELLS = 5_000_000  # stretches times nodes that are held at once
-WITHOUT_PLACE = ~(1 << np.arange(3))
+WITHOUT_PLACE = ~(1 << np.arange(3))  # [codon position]: all slots but that one
+TELLING = 0.2  # changes per site at which the alignment has two thirds of its say
+NOTABLE = 4.0  # a log likelihood ratio
+
+
+def tempered(log_ratio: Floats) -> Floats:
+    """Linear near zero and logarithmic beyond, since the model of evolution is only rough."""
+    return np.arcsinh(log_ratio / NOTABLE)
+
+
+def say_of(changes_per_site: Floats) -> Floats:
+    """How much an alignment that has changed so much has to say, from 0 to 1."""
+    say: Floats = -np.expm1(-changes_per_site / TELLING)
+    return say
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +55,17 @@ class CodonEvidence:
 
     def pooled(self, values: Floats) -> FrameSums:
         return FrameSums(self.lineages.by_codon(values))
+
+    @cached_property
+    def coding(self) -> FrameSums:
+        """Sums both log ratios over all branches, as if no lineage could lose a gene."""
+        return self.pooled(self.amino_acids + self.no_stop)
+
+    def say(self, begin: Ints, end: Ints) -> Floats:
+        """`say_of` each stretch, which counts as one codon at least."""
+        codons = np.maximum((end - begin) // 3, 1)
+        last = np.minimum(begin + 3 * codons, len(self.changes))
+        return say_of(FrameSums(self.changes)(begin, last) / codons)
 
     def support(self, begin: Ints, end: Ints, open_until: Ints) -> tuple[Floats, Floats]:
         """Log ratios for stretches that code in this row and in the lineages that kept them.

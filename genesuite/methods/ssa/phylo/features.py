@@ -1,100 +1,80 @@
 """What the alignment says for or against each entry. Where nothing changed, all of it is zero."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 
 from genesuite.arrays import Floats, Ints
-from genesuite.genes.sequence import word_codes
 from genesuite.hmm.weights import Columns
-from genesuite.methods.ssa.candidates import SHORTEST, Entries, Kind, find_entries
-from genesuite.methods.ssa.phylo.evidence import CodonEvidence
-from genesuite.methods.ssa.phylo.relatives import NEAR_STOP, START, STOP, Relatives
-from genesuite.methods.ssa.signals import slips_at
-from genesuite.methods.ssa.strand_calls import Described
-from genesuite.signals.strand import FrameSums, Orfs, Strand
+from genesuite.methods.ssa.candidates import Kind
+from genesuite.methods.ssa.lattice import Lattice
+from genesuite.methods.ssa.phylo.evidence import CodonEvidence, say_of, tempered
+from genesuite.methods.ssa.phylo.relatives import START, STOP
+from genesuite.signals.strand import FrameSums
 
-TELLING = 0.2  # changes per site at which the alignment has two thirds of its say
-NOTABLE = 4.0  # a log likelihood ratio
 FEW_CHANGES = 10  # are added to those seen and those expected, so that few say little
-LEAD = 60  # bases that must code before the first AUG, to suggest another start
+# Relatives often end a gene a little earlier, so stops in its tail do not count.
+TAIL_SHARE, LONGEST_TAIL = 0.15, 20  # of the ORF; codons
+FEW_LACKING = 0.1  # the share of the relatives that may lack a start that counts as kept
 
 
-def tempered(log_ratio: Floats) -> Floats:
-    """Linear near zero and logarithmic beyond, since the model of evolution is only rough."""
-    return np.arcsinh(log_ratio / NOTABLE)
+@dataclass(frozen=True, eq=False)
+class Measures:
+    """By entry, of the gene from there to its stop. All models build their features from these."""
+
+    orf: Ints
+    say: Floats  # how much it has changed, from 0 to 1
+    amino_acids: Floats  # log likelihood ratios: from the changes of its protein,
+    open_frame: Floats  # from the stops and frameshifts,
+    support: Floats  # and from both
+    silent_expected: Floats  # changes that the other genes over it do not notice
+    silent: Floats
+
+    @classmethod
+    def of(cls, lattice: Lattice, evidence: CodonEvidence) -> Self:
+        orfs, orf, start = lattice.orfs, lattice.entries.orf, lattice.entries.position
+        last = orfs.end[orf] - 3
+        tail = np.minimum(TAIL_SHARE * (last - orfs.begin[orf]) / 3 + 1e-9, LONGEST_TAIL)
+        open_until = np.maximum(start, last - 3 * tail.astype(np.int64))
+        open_frame, support = evidence.support(start, last, open_until)
+        return cls(
+            orf=orf,
+            say=evidence.say(start, last),
+            amino_acids=evidence.pooled(evidence.amino_acids)(start, last),
+            open_frame=open_frame,
+            support=support,
+            silent_expected=FrameSums(evidence.silent_expected)(start, last),
+            silent=FrameSums(evidence.silent)(start, last),
+        )
+
+    def best_in_orf(self, values: Floats) -> Floats:
+        best = np.full(self.orf.max(initial=0) + 1, -np.inf)
+        np.maximum.at(best, self.orf, values)
+        return best[self.orf]
+
+    @property
+    def silent_lack(self) -> Floats:
+        """The log of the silent changes expected over those seen."""
+        return np.log((self.silent_expected + FEW_CHANGES) / (self.silent + FEW_CHANGES))
 
 
-def say_of(changes_per_site: Floats) -> Floats:
-    say: Floats = -np.expm1(-changes_per_site / TELLING)
-    return say
-
-
-def entries_with_conserved_leads(strand: Strand, orfs: Orfs, evidence: CodonEvidence) -> Entries:
-    """The usual entries, and an unknown start wherever an ORF codes well before its first AUG."""
-    entries = find_entries(strand, orfs)
-    last = orfs.end - 3
-    first, plain = last.copy(), entries[entries.kind <= Kind.EDGE]
-    np.minimum.at(first, plain.orf, plain.position)
-    sums = evidence.pooled(evidence.amino_acids + evidence.no_stop)
-    found = []
-    for orf in np.flatnonzero(first - orfs.begin >= LEAD).tolist():
-        places = np.arange(orfs.begin[orf], orfs.end[orf] - SHORTEST + 1, 3)
-        best = places[sums.prefix[places].argmin()]
-        if (
-            first[orf] - best >= LEAD
-            and min(sums(best, first[orf]), sums(best, last[orf])) > NOTABLE
-        ):
-            found.append((orf, best, Kind.UNKNOWN))
-    new = np.array(found, dtype=np.int64).reshape(-1, 3).T
-    kept = entries[(entries.kind != Kind.UNKNOWN) | ~np.isin(entries.orf, new[0])]
-    orf, position, kind = np.hstack([[kept.orf, kept.position, kept.kind], new])
-    return Entries(orf, position, kind)[np.lexsort((kind, position, orf))]
-
-
-def _lacking_slippery_site(relatives: Relatives, sites: Ints) -> Floats:
-    before, width = 6, 10  # the heptamer, and the codon after it
-    windows = relatives.windows(sites, before, width)
-    codons = word_codes(windows.ravel(), 3).astype(np.int64).reshape(-1, width)
-    slips = np.array([slips_at(own, before) for own in codons], dtype=bool)
-    return relatives.mean(~slips.reshape(windows.shape[:2]), sites, 0.0)
-
-
-def entry_features(single: Described, evidence: CodonEvidence) -> Columns:
+def entry_features(lattice: Lattice, measures: Measures, evidence: CodonEvidence) -> Columns:
     """Columns of shape [entry]."""
-    orfs, entries, relatives = single.lattice.orfs, single.lattice.entries, evidence.relatives
-    start, last, kind = entries.position, orfs.end[entries.orf] - 3, entries.kind
-
-    def best_in_orf(values: Floats) -> Floats:
-        best = np.full(len(orfs), -np.inf)
-        np.maximum.at(best, entries.orf, values)
-        return best[entries.orf]
-
-    say = say_of(FrameSums(evidence.changes)(start, last) / ((last - start) / 3))
-    tail = 3 * ((last - orfs.begin[entries.orf]) // 20).clip(max=20)
-    open_frame, support = evidence.support(start, last, np.maximum(start, last - tail))
-    silent, expected = (
-        FrameSums(x)(start, last) for x in (evidence.silent, evidence.silent_expected)
-    )
-    lack = np.log((expected + FEW_CHANGES) / (silent + FEW_CHANGES))
-    lost = np.zeros(len(entries))
-    for way, signal, offset in (
-        (Kind.AUG, START, 0),
-        (Kind.READTHROUGH, STOP, -3),
-    ):
-        lost[kind == way] = relatives.lacking(signal, start[kind == way] + offset)
-    lost[kind == Kind.SLIP] = _lacking_slippery_site(relatives, start[kind == Kind.SLIP])
-    # Leaders align poorly, which is no reason to think that the gene began before them.
-    leader = (kind == Kind.EDGE) > single.entry_features.get("edge_of_piece", False)
-    lost[leader] = 1 - best_in_orf((kind == Kind.AUG) * (1 - lost))[leader]
-    stop_kept = (1 - relatives.lacking(NEAR_STOP, orfs.end - 3))[entries.orf]
+    start, kind, relatives = lattice.entries.position, lattice.entries.kind, evidence.relatives
+    at_aug, through = kind == Kind.AUG, kind == Kind.READTHROUGH
+    start_kept, stop_lost = np.zeros((2, len(start)))
+    lacking = relatives.mean(~relatives.have(START, start[at_aug]), start[at_aug], 1.0)
+    start_kept[at_aug] = lacking < FEW_LACKING
+    stop_lost[through] = relatives.lacking(STOP, start[through] - 3)
+    missing = measures.silent_expected - measures.silent
     return {
-        "divergence": say,
-        "unknown_start": say * (kind == Kind.UNKNOWN),
-        "amino_acids": tempered(best_in_orf(evidence.pooled(evidence.amino_acids)(start, last))),
-        "open_frame": tempered(open_frame),
-        "synonymous": lack.clip(-1, 1),
-        "synonymous_surely": tempered(np.maximum(lack, 0) * (expected - silent) / 2),
-        "best_start": tempered(support - best_in_orf(support)),
-        "start_lost": say_of(evidence.changes[start]) * lost,
-        "stop_of_its_own": (kind == Kind.READTHROUGH) * lost**2,
-        "stop_kept": say * (stop_kept - 1) * ~orfs.open_end[entries.orf],
+        "unknown_start": measures.say * (kind == Kind.UNKNOWN),
+        # Many real genes are under weak selection, so a protein that changes freely is no sign.
+        "protein_kept": tempered(measures.best_in_orf(measures.amino_acids).clip(0)),
+        "open_frame": tempered(measures.open_frame),
+        "synonymous_surely": tempered(measures.silent_lack.clip(0) * missing / 2),
+        "best_start": tempered(measures.support - measures.best_in_orf(measures.support)),
+        "start_kept": say_of(evidence.changes[start]) * start_kept,
+        "stop_of_its_own": stop_lost**2,
     }

@@ -13,6 +13,10 @@ FORMAT_VERSION = 2  # format 1 had one prior for introns in place of products
 
 # docs/methods/phylo-annotate.md says what each of these measures.
 REQUIRED_WEIGHTS = (
+    *("protein_kept", "open_frame", "synonymous_surely", "gene_in_relatives"),
+    *("best_start", "start_kept", "start_in_relatives", "unknown_start", "near_cognate"),
+)
+FORMAT1_WEIGHTS = (
     *("divergence", "unknown_start"),
     *("amino_acids", "open_frame", "synonymous", "best_start", "start_lost", "stop_kept"),
 )
@@ -25,6 +29,10 @@ class Model:
     products: Mapping[str, Weights] = field(default_factory=dict)  # by kind of proposal
     intron: float | None = None  # format 1: the prior log odds of one pair of splice sites
 
+    @property
+    def is_format1(self) -> bool:
+        return self.intron is not None
+
     def to_json(self) -> dict[str, object]:
         return {
             "weights": single.rounded(self.weights),
@@ -36,12 +44,13 @@ class Model:
     @classmethod
     def from_json(cls, content: Mapping[str, Any]) -> Self:
         """Raises KeyError, TypeError or ValueError if the content is damaged."""
-        weights = single.checked_weights(content["weights"], REQUIRED_WEIGHTS)
         if content.get("products"):
+            weights = single.checked_weights(content["weights"], REQUIRED_WEIGHTS)
             products = {kind: named_weights(own) for kind, own in dict(content["products"]).items()}
             return cls(single.Model.from_json(content["single_sequence"]), weights, products)
         # A model of format 1 left out ssa-annotate's parameters if they were that release's.
         base = content.get("single_sequence") or packaged(__package__, "format1_ssa.json")
+        weights = single.checked_weights(content["weights"], FORMAT1_WEIGHTS)
         intron = number(content["intron"], name="intron")
         return cls(single.Model.from_json(base), weights, intron=intron)
 

@@ -129,6 +129,12 @@ class Relatives:
         trusted[:, self.row] = False
         return trusted
 
+    def witnesses_among(self, rows: Ints) -> Bools:
+        """[position, one of these rows]: the same for every position."""
+        by_row = self.signals.trusted.T
+        trusted: Bools = by_row[rows] & by_row[self.row] & (rows != self.row)[:, None]
+        return trusted.T[self.columns]
+
     def have(self, signal: int, positions: Ints) -> Bools:
         return self.signals.found[self._at(positions)] & signal > 0
 

@@ -1,4 +1,4 @@
-"""How a model of format 1 joins introns and read-through. Later models have fitted products.
+"""How a model of format 1 joins introns. Later models have fitted products.
 
 A first exon runs from a conserved AUG to a conserved donor, and evolves as a protein that no
 other gene accounts for. Its donor is weighed with every conserved acceptor after it, and with
@@ -6,18 +6,17 @@ none. Genes in different frames may share an intron, and then support each other
 """
 
 import itertools
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from genesuite.arrays import Bools, Floats, Ints
-from genesuite.genes.events import Event, EventKind, joins
-from genesuite.genes.gene import Gene
+from genesuite.genes.events import EventKind, joins
+from genesuite.genes.gene import Annotation, Gene, along
 from genesuite.methods.ssa.candidates import ATG
 from genesuite.methods.ssa.lattice import known_frames
 from genesuite.methods.ssa.phylo.evidence import CodonEvidence
-from genesuite.methods.ssa.phylo.features import TELLING
-from genesuite.methods.ssa.phylo.relatives import ACCEPTOR, DONOR, START, STOP
+from genesuite.methods.ssa.phylo.relatives import ACCEPTOR, DONOR, START
 from genesuite.signals.strand import FrameSums, Orfs, Strand
 
 SITE_BITS = 3.0  # the least mean strength of a splice site
@@ -27,7 +26,6 @@ IN_DONOR, AFTER_DONOR = 11, 30  # bases from a donor to the end of a gene that i
 SURE = 0.9  # the probability from which a gene must end that soon
 JUDGED = 150  # bases of a last exon; further on, relatives often stop
 MOST_LACKING = 0.3  # of the relatives may lack the AUG
-MOST_WITHOUT_STOP = 0.2  # of the relatives may lack a stop that is read through
 CALLED, CERTAIN = 0.5, 40.0  # a probability; the log odds added for the intron of a known gene
 
 
@@ -46,7 +44,20 @@ class Donor:
     scores: Floats  # [acceptor]: log odds, but for the prior
 
 
-def spliced_genes(donors: list[Donor], strand: Strand, prior: float) -> list[Gene]:
+def spliced(
+    found: Annotation, evidence: dict[int, CodonEvidence], prior: float
+) -> tuple[Gene, ...]:
+    """The spliced genes of both strands, beside those that were found without introns."""
+    genes = []
+    for sign, own in evidence.items():
+        strand = Strand(found.sequence, sign, found.code)
+        donors = _weigh_donors(strand, own, along(found.genes, sign, strand.size))
+        likely = _likely_genes(donors, strand, prior)
+        genes += [gene if sign > 0 else gene.mirrored(strand.size) for gene in likely]
+    return tuple(genes)
+
+
+def _likely_genes(donors: list[Donor], strand: Strand, prior: float) -> list[Gene]:
     """The likely genes, along the strand. No two share a codon."""
     found = []
     for donor in donors:
@@ -67,7 +78,7 @@ def spliced_genes(donors: list[Donor], strand: Strand, prior: float) -> list[Gen
     return genes
 
 
-def weigh_donors(strand: Strand, evidence: CodonEvidence, genes: list[Gene]) -> list[Donor]:
+def _weigh_donors(strand: Strand, evidence: CodonEvidence, genes: list[Gene]) -> list[Donor]:
     """`genes` are this strand's, as called without introns."""
     orfs = strand.orfs(6)
     if strand.circular or not len(orfs):
@@ -177,44 +188,3 @@ def _without_stop(strand: Strand, donor: int, phase: int, acceptors: Ints) -> Bo
     codons = np.hstack([before, strand.window(acceptors, 0, 3 - phase)]) @ np.array([25, 5, 1])
     sense: Bools = ~strand.code.is_stop[codons]
     return sense
-
-
-def read_through_joined(genes: list[Gene], evidence: CodonEvidence) -> list[Gene]:
-    """Genes along the evidence's strand. An extension becomes the whole read-through protein."""
-    size = evidence.lineages.size
-    hosts = {gene.right % size: gene for gene in genes if _is_read_through(gene, evidence)}
-    return [
-        _joined(host, gene, size)
-        if (host := hosts.get(gene.left % size))
-        and gene.partial_start
-        and len(gene.parts) == 1
-        and not gene.known
-        else gene
-        for gene in genes
-    ]
-
-
-def _is_read_through(gene: Gene, evidence: CodonEvidence) -> bool:
-    stop, relatives = np.array([gene.right - 3]), evidence.relatives
-    return bool(
-        (gene.readthrough_probability or 0) > CALLED
-        and relatives.witnesses(stop) @ relatives.weights >= TELLING
-        and relatives.lacking(STOP, stop) <= MOST_WITHOUT_STOP
-    )
-
-
-def _joined(host: Gene, extension: Gene, size: int) -> Gene:
-    (start, end), rest = host.parts[-1], extension.length
-    if host.length + rest > size:
-        return extension
-    flags = set(extension.flags) - {"possible_readthrough_extension"}
-    event = Event(EventKind.READTHROUGH, (end - 3) % size, host.readthrough_probability)
-    return replace(
-        host,
-        parts=(*host.parts[:-1], (start, end + rest)),
-        partial_end=extension.partial_end,
-        probability=extension.probability,
-        readthrough_probability=None,
-        events=(*host.events, event),
-        flags=("inferred_readthrough", *sorted(flags)),
-    )
