@@ -2,7 +2,6 @@
 its sites, and whether it codes on both sides. Where nothing changed, all of it is zero.
 """
 
-
 import numpy as np
 
 from genesuite.arrays import Floats, Ints
