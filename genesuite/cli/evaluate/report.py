@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from genesuite.genes.gene import Annotation, Gene
-from genesuite.io.reports.maps.common import gene_name
+from genesuite.io.reports.digest import gene_name
 from genesuite.io.reports.page import MOST_ROWS, Bars, Report, Step, Table
 
 MOST_IN_DETAIL = 5  # predictions

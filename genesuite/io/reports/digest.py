@@ -96,6 +96,10 @@ def _sequence_row(annotation: Annotation) -> SequenceRow:
     return SequenceRow(name, length, circular, code, transcripts, details, verdict)
 
 
+def gene_name(gene: Gene) -> str:
+    return gene.notes.get("gene") or gene.name or gene.notes.get("product") or ""
+
+
 def marks_of(gene: Gene) -> tuple[str, ...]:
     return (*gene.flags, gene.frameshift) if gene.frameshift else gene.flags
 

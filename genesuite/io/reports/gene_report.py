@@ -10,10 +10,10 @@ import numpy as np
 
 from genesuite.genes.gene import Gene
 from genesuite.io.reports import maps
-from genesuite.io.reports.digest import SURE, Digest, marks_of
+from genesuite.io.reports.digest import SURE, Digest, gene_name, marks_of
 from genesuite.io.reports.flags import MEANINGS
 from genesuite.io.reports.maps import as_text
-from genesuite.io.reports.maps.common import bases, gene_name
+from genesuite.io.reports.maps.common import bases
 from genesuite.io.reports.page import Bars, Picture, Report, Step, Table, counted, histogram
 
 MOST_GENES_LISTED = 100  # if there are no more, all are listed

@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Mapping
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -54,7 +55,7 @@ def format_bigbed(rows: list[Line], sizes: Mapping[str, int]) -> bytes:
         path = str(Path(folder, "track.bb"))
         values = (
             (*row[:3], row[3].encode(errors="replace").decode())
-            for row in sorted(rows, key=lambda row: row[:2])
+            for row in sorted(rows, key=itemgetter(0, 1))
         )
         pybigtools.open(path, "w").write(dict(sizes), values, autosql=_BED12)
         with pybigtools.open(path) as written:  # the library tells of failure only on reading

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from genesuite.genes.events import FRAMESHIFTS, EventKind
 from genesuite.genes.gene import Annotation, Gene
 from genesuite.intervals import Part, Track
+from genesuite.io.reports.digest import gene_name
 from genesuite.io.reports.sheet import INK, WIDTH, Look, shortened
 
 LEFT, RIGHT = 44, WIDTH - 14  # points; the ends of a line of sequence
@@ -44,10 +45,6 @@ def join_look(gene: Gene, part: int) -> Look:
     """Of what lies between this part and the next."""
     joins = [event for event in gene.events if event.kind is not EventKind.READTHROUGH]
     return FRAMESHIFT if part < len(joins) and joins[part].kind in FRAMESHIFTS else INTRON
-
-
-def gene_name(gene: Gene) -> str:
-    return gene.notes.get("gene") or gene.name or gene.notes.get("product") or ""
 
 
 def labelled_genes(annotation: Annotation) -> Iterator[tuple[str, Gene]]:
