@@ -1,5 +1,6 @@
 """Self-training: parse with the shipped numbers, learn from the likely genes, and parse again."""
 
+import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -30,7 +31,7 @@ TRAINING = Limits(min_bases=150, min_score=5, max_drop=10)
 PROBABLE = 0.7  # the posterior from which an ORF is learned from
 LIKELY_START = 0.3  # and a start teaches the signals; the less likely ones would blur them
 ALIKE_CODONS = 16  # genes whose last codons agree this far are copies
-RIVAL_STOPS = 20_000  # that the stops of genes are compared with
+RIVAL_STOPS = 1000  # that the stops of genes are compared with; of n times as many, root n times
 MOTIF_ROUNDS = 2  # of EM, after each parse
 SHORT_ORF = 90  # bases; shorter ones hardly hold a core
 WEAKEST_CORE = 8.0  # coding score
@@ -190,7 +191,7 @@ class Trainer:
     @cached_property
     def _any_stops(self) -> Floats:
         stops = self.assembly.orfs.stop
-        return self._count_around(stops[:: len(stops) // RIVAL_STOPS + 1])
+        return self._count_around(stops[:: math.isqrt(len(stops) // RIVAL_STOPS) or 1])
 
     def _count_around(self, codons: Ints) -> Floats:
         return count_context(windows_at(self.assembly, codons), np.ones(len(codons)))

@@ -63,14 +63,14 @@ class GeneticCode:
         """Translate whole codons, giving * for a stop and X where the residue is unknown."""
         bases = encode(letters[: len(letters) // 3 * 3])
         codes = 25 * bases[0::3] + 5 * bases[1::3] + bases[2::3]  # as `word_code` gives them
-        residues = codes.tobytes().translate(self._residue_by_code).decode()
+        residues = codes.tobytes().translate(self.residue_by_code).decode()
         if "X" not in residues:
             return residues
         return _UNKNOWN.sub(lambda x: self._agreed(letters[3 * x.start() : 3 * x.end()]), residues)
 
     @cached_property
-    def _residue_by_code(self) -> bytes:
-        """X for a codon with an ambiguous base."""
+    def residue_by_code(self) -> bytes:
+        """The letter for each `word_code`; X for a codon with an ambiguous base."""
         table = bytearray(b"X" * 256)
         for codon, residue in self.residues.items():
             table[word_code(codon)] = ord(residue)

@@ -5,12 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from genesuite.arrays import Bases, Bools, Codes, Ints
-from genesuite.intervals import runs
+from genesuite.arrays import Bases, Bools, Codes
 
 LETTERS = "ACGTRYKMBVDHSWN"
 A, C, G, T, N = range(5)  # any ambiguous letter counts as N
-GAP_LENGTH = 30  # this many unknown bases in a row are a gap, which no gene crosses
 END_WORD = 21  # bases; the least overlap that assemblers leave, and too many to recur by chance
 END_WORD_KINDS = 3  # of base in that word; with fewer it is a simple repeat
 
@@ -111,10 +109,3 @@ def word_codes(bases: Bases, length: int, first: int = 0) -> Codes:
 def word_code(word: str) -> int:
     """The number that `word_codes` gives this word."""
     return int("".join(map(str, encode(word))), 5)
-
-
-def gaps(bases: Bases, shortest: int = GAP_LENGTH) -> tuple[Ints, Ints]:
-    """The starts and ends of the assembly gaps."""
-    starts, ends = runs(bases == N)
-    long = ends - starts >= shortest
-    return starts[long], ends[long]

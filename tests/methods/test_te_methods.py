@@ -280,6 +280,15 @@ def test_coding_reads_through_a_frameshift(model, strand):
     assert protein[160:-20] in gene.protein(sequence, STANDARD)
 
 
+def test_coding_crosses_no_short_scaffold_gap(model):
+    letters, (start, _) = simulation.element(np.random.default_rng(4), "DNA/hAT")
+    gap = start + 450
+    sequence = Sequence("x", letters[:gap] + "N" * 12 + letters[gap + 12 :])
+    genes = te.find_coding(model, sequence).genes
+    assert {gene.right <= gap for gene in genes} == {True, False}
+    assert all(gene.right <= gap or gene.left >= gap + 12 for gene in genes)
+
+
 def test_a_decayed_copy_is_read_as_such():
     rng = np.random.default_rng(4)
     letters, (start, end) = simulation.element(rng, "LINE/L1")

@@ -9,9 +9,7 @@ from genesuite.methods.carry.transcript import FLANK
 
 START_REACH = 24  # bases by which a poor alignment may misplace a start
 FIRST_START_REACH = 450  # bases by which the first ATG may move, in a gene of one part
-FAIR_IDENTITY = (
-    0.6  # around a start, and of the protein; below it, an ATG may be aligned there by chance
-)
+FAIR_IDENTITY = 0.6  # around a start, and of the protein; below it, chance may align an ATG there
 MOST_OF_A_GENE = 0.7  # the share that makes a later start the gene's, when the first leads nowhere
 
 

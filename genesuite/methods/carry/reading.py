@@ -1,13 +1,12 @@
 """The isolate's codons beside those of a reference's gene."""
 
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
-from genesuite.arrays import Ints
 from genesuite.genes.events import ANY_RESIDUE, EventKind
 from genesuite.genes.gene import Gene
-from genesuite.genes.genetic_code import GeneticCode, genetic_code
+from genesuite.genes.genetic_code import GeneticCode
 from genesuite.genes.sequence import N, word_code, word_codes
 from genesuite.methods.carry.aligning import UNALIGNED, counted_on
 from genesuite.methods.carry.transcript import Transcript
@@ -29,7 +28,7 @@ class Reading:
         self.positions, self.places = (column[phase:] for column in transcript.places())
         self.offsets = np.flatnonzero((self.places != UNALIGNED) & pairing.compared[self.positions])
         self.codons = word_codes(transcript.bases, 3)
-        self.by_codon = _residues(code.table)
+        self.by_codon = np.frombuffer(code.residue_by_code, dtype=np.uint8)
         self.residues = self.by_codon[self.codons]
         self.model_codons = word_codes(pairing.reference[self.positions], 3)[::3]
         self.model_residues = self.by_codon[self.model_codons][: len(self.places) // 3]
@@ -100,12 +99,3 @@ class Reading:
 def is_start(codon: int) -> bool:
     """ATG, or one base from it."""
     return sum(codon // 5**place % 5 == ATG // 5**place % 5 for place in range(3)) >= 2
-
-
-@cache
-def _residues(table: int) -> Ints:
-    """The letter of each codon's residue, by its `word_code`."""
-    residues = np.full(word_code("NNN") + 1, UNKNOWN)
-    for codon, residue in genetic_code(table).residues.items():
-        residues[word_code(codon)] = ord(residue)
-    return residues

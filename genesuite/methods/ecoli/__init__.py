@@ -42,6 +42,7 @@ __all__ = [
 Job = Callable[[], list[Annotation]]
 # A first parse covers over half of a prokaryote, and under a fifth of a plant or an animal.
 SPARSE = 0.25
+JUDGED_FROM = 100_000  # bases
 OTHER_GC = 0.06  # from this difference in GC content, a model is of another organism
 
 
@@ -165,7 +166,7 @@ def _check_kind(size: int, coding_share: float) -> None:
     )
     if size > batches.LARGEST_GENOME and coding_share < SPARSE:
         raise InputError(sparse)
-    if size >= 100_000 and coding_share < SPARSE:
+    if size >= JUDGED_FROM and coding_share < SPARSE:
         warn(sparse)
 
 

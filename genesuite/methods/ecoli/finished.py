@@ -13,6 +13,7 @@ from genesuite.finder.training import Parsed
 from genesuite.methods.ecoli.rates import Estimate, rates_of
 
 NEAR_ZERO = 6e-5  # indels per base; most finished genomes lie below it, Helicobacter just so
+WORTH_A_LOOK = 0.7 * NEAR_ZERO  # by the plain links alone, which may understate the rate
 FEWEST = 10  # plain links: a few broken genes on a plasmid are no evidence of a poor assembly
 BEYOND_PSEUDOGENES = 2.2e-4  # indels per base; M. pneumoniae has 1.7e-4
 MANY, MANY_RATE = 150, 1e-4  # so are this many plain links, if they give this rate
@@ -29,7 +30,7 @@ def are_errors(plain: Parsed, posterior: Floats, estimate: Estimate, runs: Float
     """From a parse with only the plain links, their posterior, and the `runs` in genes."""
     links = plain.candidates.links
     counts = np.bincount(links.kind, posterior, SUBSTITUTION + 1)
-    if estimate.events < FEWEST or estimate.rate < 0.7 * NEAR_ZERO:
+    if estimate.events < FEWEST or estimate.rate < WORTH_A_LOOK:
         return False
     if counts[SUBSTITUTION] > DECAY * estimate.events or plain.coding_share < DECAYED:
         return False

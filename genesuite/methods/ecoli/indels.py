@@ -10,15 +10,21 @@ import numpy as np
 from genesuite.arrays import Bases, Bools, Floats, Ints
 from genesuite.finder.assembly import Assembly
 from genesuite.finder.coding import Cores, Singles, padded
-from genesuite.finder.links import DELETION, INSERTION, LONGEST_RUN, SUBSTITUTION, Links
+from genesuite.finder.links import DELETION, INSERTION, LONGEST_RUN, SUBSTITUTION, WIDTHS, Links
 from genesuite.genes.sequence import N
 from genesuite.hmm.jit import kernel
 from genesuite.intervals import spread
-from genesuite.methods.ecoli.rates import FLANK, PLAIN_CONTEXTS, STRONG
+from genesuite.methods.ecoli.rates import PLAIN_CONTEXTS, STRONG, flank_words, run_ending_at
 
 TRUST = 0.5  # codons are not independent, so their summed log ratio overstates
 HOPELESS = -8.0  # log odds of its best site, under which a link is dropped
 BESIDE_STOP = 3.0  # coding score that each side of a false stop codon needs
+DEEP_WITHIN, WEAK_CORE = 200, 3.0  # bases and coding score; such an ORF adds nothing to a gene
+MOST_LOST = 4.0  # coding score by which two joined ORFs may fall short of the better alone
+# In log odds below the best of a link: the codons that are tried, the sites that are summed, and
+# those that make up its range.
+TRIED, SUMMED, IN_RANGE = 12.0, 9.0, 3.0
+WIDEST = int(WIDTHS.max())
 
 
 def find_links(
@@ -44,13 +50,13 @@ def find_links(
     for frame in range(3):
         own = slice(*frame_ends[frame : frame + 2])
         others = strong[stop[strong] % 3 != frame]
-        first = stop[own].searchsorted(begin[others] - 4)
-        last = begin[own].searchsorted(stop[others] + 4, side="right")
+        first = stop[own].searchsorted(begin[others] - WIDEST)
+        last = begin[own].searchsorted(stop[others] + WIDEST, side="right")
         which, partner = spread(first + own.start, last + own.start)
         one = others[which]
-        # A weak ORF deep within a gene can add nothing to it.
-        inner = (begin[partner] > begin[one] + 200) & (stop[partner] < stop[one] - 200)
-        one, partner = (x[~inner | (cores[partner] > 3)] for x in (one, partner))
+        room = np.minimum(begin[partner] - begin[one], stop[one] - stop[partner])
+        useful = (room <= DEEP_WITHIN) | (cores[partner] > WEAK_CORE)
+        one, partner = one[useful], partner[useful]
         once = cores[partner] <= STRONG  # or else the pair comes up from both sides
         found += [(one, partner), (partner[once], one[once])]
     source, target = (np.concatenate(side) for side in zip(*found, strict=True))
@@ -109,6 +115,18 @@ def find_false_stops(
     return links[np.minimum(head, tail) > max(weakest, BESIDE_STOP)]
 
 
+def _mended(bases: Bases, leave: int, offset: int, kind: int) -> int:
+    """The codon at `leave` with its base at `offset` read twice or not at all; -1 if unknown."""
+    codon = 0
+    for k in range(3):
+        shift = int(k >= offset) if kind == INSERTION else -int(k > offset)
+        base = bases[leave + k + shift]
+        if base >= N:
+            return -1
+        codon = 4 * codon + base
+    return codon
+
+
 @kernel(
     "i8(u1[::1], u1[::1], b1[::1], f4[::1], f4[:, ::1], f8[:, ::1], f8[:, ::1], f8, "
     "i8[::1], i8[::1], f8[::1], i8[::1], i8[::1], i8[:, ::1], f8[:, ::1], f8[:, ::1])"
@@ -136,7 +154,7 @@ def _weigh_sites(
     for pair in range(len(source)):
         a, b = source[pair], target[pair]
         kind = INSERTION if (stop[b] - stop[a]) % 3 == 1 else DELETION
-        width = 2 + 2 * kind  # the bases that the damaged codon has now
+        width = WIDTHS[kind]
         first, last = max(begin[a], begin[b] - width), min(stop[a], stop[b] - width)
         top, at_top = -np.inf, -1
         for leave in range(first, last + 1, 3):
@@ -153,14 +171,14 @@ def _weigh_sites(
         for at in range(at_top + width, stop[b] + 1, 3):
             tail = max(tail, scores[at_top + width] - scores[at])
         benefit = head + tail - max(cores[a], cores[b])
-        if benefit < weakest - 4 or min(head, tail) < weakest:
+        if benefit < weakest - MOST_LOST or min(head, tail) < weakest:
             continue
 
         best, best_site, best_leave, low, high = -np.inf, -1, -1, -1, -1
         for sweep in range(2):  # the first finds the best site, and the second sums around it
             for leave in range(first, last + 1, 3):
                 gain = scores[leave + width] - scores[leave] - top
-                if TRUST * gain < -12:
+                if TRUST * gain < -TRIED:
                     continue
                 before, after = codons[leave - 3], codons[leave + width]
                 for offset in range(3):
@@ -168,30 +186,21 @@ def _weigh_sites(
                     base = bases[site]
                     if base >= N or bases[site + 1] == base:
                         continue
-                    codon = 0
-                    for k in range(3):
-                        shift = int(k >= offset) if kind == INSERTION else -int(k > offset)
-                        letter = bases[leave + k + shift]
-                        codon = 4 * codon + letter if letter < N else -64
+                    codon = _mended(bases, leave, offset, kind)
                     if codon < 0 or is_stop[codon]:
                         continue
-                    run = 1
-                    while run < LONGEST_RUN and bases[site - run] == base:
-                        run += 1
+                    run = run_ending_at(bases, site)
                     score = gain + table[before, codon]
                     if leave + width < stop[b]:
                         score += table[codon, after] - table[codons[leave + width - 3], after]
-                    right, left = base & 3, ~base & 3
-                    for k in range(FLANK):
-                        right = 4 * right + (bases[site + 1 + k] & 3)
-                        left = 4 * left + (~bases[site - run - k] & 3)
+                    right, left = flank_words(bases, site, run)
                     score = TRUST * score + log_contexts[kind, right] + log_contexts[kind, left]
                     value = score + log_rates[kind, run - 1]
                     if sweep == 0 and value > best:
                         best, best_site, best_leave = value, site, leave
-                    elif sweep == 1 and value > best - 9:
+                    elif sweep == 1 and value > best - SUMMED:
                         by_run[count, run - 1] += np.exp(score)
-                        if value > best - 3:
+                        if value > best - IN_RANGE:
                             low, high = site if low < 0 else low, site
             if TRUST * benefit + best < HOPELESS:
                 break

@@ -22,6 +22,10 @@ FLANK = 3  # bases beside a run that bear on its errors
 WORDS = 4 ** (FLANK + 1)  # a run's base with one flank; the left one is read on the other strand
 PLAIN_CONTEXTS = np.ones((2, WORDS))
 CONTEXT_PRIOR = 6  # indels by which the factor of a word leans on that of its beginning
+BIASES = np.arange(1, 6, 0.1)  # that are tried: the factor on a rate for each further base
+USUAL_BIAS = 2  # give or take 1
+CURVE_PRIOR = 20  # indels by which the rate of each run length leans on the smooth curve
+LOWEST_RATE, HIGHEST_RATE = 1e-12, 0.3  # for each run
 _AT_ONCE = 224  # bases whose runs are counted in one byte, which is quickest
 
 
@@ -63,7 +67,7 @@ class Indels(NamedTuple):
         return cls(
             estimate,
             repaired=bool(content["repaired"]),
-            rates=array(content["rates"], (2, LONGEST_RUN), low=1e-12, high=1, name="a rate"),
+            rates=array(content["rates"], (2, LONGEST_RUN), low=LOWEST_RATE, high=1, name="a rate"),
             contexts=array(content["contexts"], (2, WORDS), low=1e-6, name="a context"),
         )
 
@@ -117,7 +121,7 @@ def rates_of(per_base: float, bias: float, runs: Floats) -> Floats:
     """[kind, run length - 1]: each further base makes an indel `bias` times as likely."""
     shape = RUNS * bias ** (RUNS - 1.0)
     rates: Floats = np.tile(shape * per_base * (runs @ RUNS) / (runs @ shape) / 2, (2, 1))
-    return rates.clip(1e-12, 0.3)
+    return rates.clip(LOWEST_RATE, HIGHEST_RATE)
 
 
 def per_base(rates: Floats) -> float:
@@ -127,13 +131,12 @@ def per_base(rates: Floats) -> float:
 
 def estimate_rates(events: Floats, runs: Floats) -> Floats:
     """From expected events[kind, run length - 1]. Sparse counts lean on the best smooth curve."""
-    biases = np.arange(1, 6, 0.1)
-    shapes = RUNS * biases[:, None] ** (RUNS - 1.0)
-    fits = np.log(shapes / (shapes @ runs)[:, None]) @ events.sum(axis=0) - (biases - 2) ** 2 / 2
-    shape = shapes[fits.argmax()]
+    shapes = RUNS * BIASES[:, None] ** (RUNS - 1.0)
+    fits = np.log(shapes / (shapes @ runs)[:, None]) @ events.sum(axis=0)
+    shape = shapes[(fits - (BIASES - USUAL_BIAS) ** 2 / 2).argmax()]
     smooth = (events.sum(axis=1, keepdims=True) + 0.5) * shape / (shape @ runs)
-    rates: Floats = (events + 20) / (runs + 20 / smooth)
-    return rates.clip(1e-12, 0.3)
+    rates: Floats = (events + CURVE_PRIOR) / (runs + CURVE_PRIOR / smooth)
+    return rates.clip(LOWEST_RATE, HIGHEST_RATE)
 
 
 @kernel("void(u1[::1], i8[::1], i8[::1], i8[::1])")
@@ -159,14 +162,24 @@ def _count_words(bases: Bases, begin: Ints, end: Ints, weights: Floats, counts: 
     """Add both flanks of each run that ends within a stretch to counts[run length - 1, word]."""
     for i in range(len(begin)):
         for site in range(begin[i], end[i]):
-            base, run = bases[site], 1
-            if bases[site + 1] == base:
-                continue
-            while run < LONGEST_RUN and bases[site - run] == base:
-                run += 1
-            right, left = base & 3, ~base & 3
-            for k in range(FLANK):
-                right = 4 * right + (bases[site + 1 + k] & 3)
-                left = 4 * left + (~bases[site - run - k] & 3)
-            counts[run - 1, right] += weights[i]
-            counts[run - 1, left] += weights[i]
+            if bases[site + 1] != bases[site]:
+                run = run_ending_at(bases, site)
+                for word in flank_words(bases, site, run):
+                    counts[run - 1, word] += weights[i]
+
+
+def run_ending_at(bases: Bases, site: int) -> int:
+    """Its length, up to LONGEST_RUN. For kernels, like the next."""
+    run = 1
+    while run < LONGEST_RUN and bases[site - run] == bases[site]:
+        run += 1
+    return run
+
+
+def flank_words(bases: Bases, site: int, run: int) -> tuple[int, int]:
+    """The run's base with the flank after it; and the same on the other strand."""
+    right, left = bases[site] & 3, ~bases[site] & 3
+    for k in range(FLANK):
+        right = 4 * right + (bases[site + 1 + k] & 3)
+        left = 4 * left + (~bases[site - run - k] & 3)
+    return right, left

@@ -10,7 +10,7 @@ from genesuite.arrays import Bases, Floats, Ints
 from genesuite.genes.events import EventKind, joins
 from genesuite.genes.gene import Annotation, Gene, in_order, reading_frame
 from genesuite.genes.genetic_code import GeneticCode, genetic_code
-from genesuite.genes.sequence import N, Sequence, encode, gaps, other_strand
+from genesuite.genes.sequence import N, Sequence, encode, other_strand
 from genesuite.intervals import Part, Track, runs
 from genesuite.methods.te.chains import ChainHmm
 from genesuite.methods.te.composition import WORD, transposon_chains
@@ -20,6 +20,7 @@ from genesuite.methods.te.paper import PaperModel
 from genesuite.methods.te.scan import OUTSIDE
 from genesuite.methods.te.taxonomy import LABELS, TRANSPOSON_CLASSES
 from genesuite.methods.te.words import conditional, cycle_frequencies, stop_words, words
+from genesuite.signals.gaps import gaps
 
 
 class Decay(NamedTuple):
