@@ -26,7 +26,7 @@ LOCAL = 0.7  # the share by which a gene's codons follow the GC content around i
 ENOUGH_CODONS = 100_000  # from here, counts of pairs are trusted in full
 MIRROR = np.array([CODONS.index(reverse_complement(codon)) for codon in CODONS])
 GC_SHARES = np.array([sum(map(codon.count, "GC")) / 3 for codon in CODONS])
-_CACHE_BITS = 15  # the scores of so many bases fit the cache, so all frames there are read in turn
+_CACHE_BITS = 15  # the scores of so many bases fit the cache
 _NO_SINGLES = np.zeros((1, UNKNOWN))
 
 
@@ -154,8 +154,13 @@ class Cores:
     end: Ints
 
     def above(self, score: float) -> "Cores":
-        kept = self.score >= score
+        kept = np.flatnonzero(self.score >= score)
         return Cores(self.orf[kept], self.score[kept], self.begin[kept], self.end[kept])
+
+
+def in_passing(positions: Ints) -> Ints:
+    """An order that goes roughly from left to right, so that scores are fetched from memory once."""
+    return np.argsort((positions >> _CACHE_BITS).astype(np.uint16), kind="stable")
 
 
 def find_cores(assembly: Assembly, scores: Singles, shortest: int, weakest: float = 0) -> Cores:
@@ -164,8 +169,7 @@ def find_cores(assembly: Assembly, scores: Singles, shortest: int, weakest: floa
     long = np.flatnonzero(orfs.stop - orfs.begin >= shortest)
     begin, stop = orfs.begin[long], orfs.stop[long]
     best, spans = np.empty(len(long)), np.empty((2, len(long)), dtype=np.int64)
-    order = np.argsort((stop >> _CACHE_BITS).astype(np.uint16), kind="stable")
-    _best_stretches(scores, order, begin, stop, weakest, best, spans)
+    _best_stretches(scores, in_passing(stop), begin, stop, weakest, best, spans)
     return Cores(long, best, begin=spans[0], end=spans[1]).above(weakest)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from genesuite.arrays import Bases, Bools, Floats, Ints
 from genesuite.finder.assembly import Assembly
-from genesuite.finder.coding import Cores, Singles, padded
+from genesuite.finder.coding import Cores, Singles, in_passing, padded
 from genesuite.finder.links import DELETION, INSERTION, LONGEST_RUN, SUBSTITUTION, WIDTHS, Links
 from genesuite.genes.sequence import N
 from genesuite.hmm.jit import kernel
@@ -60,6 +60,8 @@ def find_links(
         once = cores[partner] <= STRONG  # or else the pair comes up from both sides
         found += [(one, partner), (partner[once], one[once])]
     source, target = (np.concatenate(side) for side in zip(*found, strict=True))
+    order = in_passing(stop[source])
+    source, target = source[order], target[order]
 
     places = np.empty((6, len(source)), dtype=np.int64)
     evidence, by_run = np.empty((3, len(source))), np.zeros((len(source), LONGEST_RUN))
