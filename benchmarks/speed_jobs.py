@@ -265,8 +265,8 @@ def figures(inputs: Inputs) -> Rows:
 
 
 def threads_large(inputs: Inputs) -> Rows:
-    viruses = inputs.repeated(inputs.sequences(RNA_VIRUSES), 1000)
-    yield row("ssa-annotate, 1,000 genomes", "ssa-annotate", viruses)
+    viruses = inputs.repeated(inputs.sequences(RNA_VIRUSES), 3000)
+    yield row("ssa-annotate, 3,000 genomes", "ssa-annotate", viruses)
     alignment, tree = inputs.grown(SARBECOVIRUSES, 60)
     yield row("phylo-annotate, all 60 rows", "phylo-annotate", alignment, "--tree", tree)
     viruses = inputs.repeated(inputs.sequences(DNA_VIRUSES), 420)
@@ -275,15 +275,14 @@ def threads_large(inputs: Inputs) -> Rows:
     for count, length in (2000, 100_000), (100_000, 1000):
         contigs = inputs.contigs(letters, count=count, length=length)
         yield row(f"ecoli-hmm, {count:,} contigs of {length // 1000} kb", "ecoli-hmm", contigs)
-    megabase = inputs.contigs(letters, count=1, length=10**6)
-    yield row("ecoli-hmm `--method paper`, 1 Mb", "ecoli-hmm", megabase, *PAPER)
+    yield row("ecoli-hmm `--method paper`, E. coli", "ecoli-hmm", inputs.unpacked(ECOLI), *PAPER)
     yield row("evigan-combine, 100 Mb", *_plant(inputs, 100))
     yield row("te-classify `train`", *_train(inputs))
     region = inputs.sequences(f"{FLY}/region.fa.gz")[0].letters
-    pieces = inputs.contigs(region, count=100_000, length=1000)
-    yield row("te-classify `classify`, 100 Mb", *_with_fly_model("classify", pieces))
-    arms = inputs.arms(region, count=4, copies=10)
-    yield row("te-classify `segment`, 100 Mb", *_with_fly_model("segment", arms))
+    pieces = inputs.contigs(region, count=25_000, length=500)
+    yield row("te-classify `classify`, 25,000 records", *_with_fly_model("classify", pieces))
+    arms = inputs.arms(region, count=4, copies=2)
+    yield row("te-classify `segment`, 20 Mb", *_with_fly_model("segment", arms))
 
 
 JOBS: dict[str, Callable[[Inputs], Rows]] = {

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 Command = Sequence[str | Path]
 
-REPEAT_SECONDS = 1.5  # a quick job is run again until it has used this much, to even out noise
+REPEAT_SECONDS = 10  # a quick job is run again until it has used this much, to even out noise
 MOST_ROUNDS = 5
 # A process begins with its parent's peak memory, so a small one starts and measures the command.
 _LAUNCHER = """
@@ -60,9 +60,11 @@ def in_turn(commands: Sequence[Command]) -> Run:
     )
 
 
-def fastest(commands: Sequence[Command]) -> Run:
-    """The fastest round of `in_turn`. A slow job gets one round."""
-    rounds = [in_turn(commands)]
-    while len(rounds) < MOST_ROUNDS and sum(run.cpu for run in rounds) < REPEAT_SECONDS:
-        rounds.append(in_turn(commands))
-    return min(rounds)
+def fastest(jobs: Sequence[Sequence[Command]]) -> list[Run]:
+    """For each job, its fastest round of `in_turn`. They take turns; a slow one gets one round."""
+    rounds: list[list[Run]] = [[] for _ in jobs]
+    for _ in range(MOST_ROUNDS):
+        for commands, own in zip(jobs, rounds, strict=True):
+            if sum(run.cpu for run in own) < REPEAT_SECONDS:
+                own.append(in_turn(commands))
+    return [min(own) for own in rounds]

@@ -159,7 +159,7 @@ class Cores:
 
 
 def in_passing(positions: Ints) -> Ints:
-    """An order that goes roughly from left to right, so that scores are fetched from memory once."""
+    """An order that goes roughly from left to right, so that each score leaves memory once."""
     return np.argsort((positions >> _CACHE_BITS).astype(np.uint16), kind="stable")
 
 
