@@ -3,6 +3,7 @@
 import argparse
 import csv
 import itertools
+import random
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -26,6 +27,7 @@ from training import evigan as fit_evigan
 PAGE = "evigan-combine"
 TITLES = "*Arabidopsis*", "fly 2L", "*Plasmodium*", "fly 2R", "human", "*Podospora*", "rice"
 CLEAR_LEAD = 2  # points of gene F1 by which two finders must differ to have an order
+THINNED = 0.15, 0.35, 0.7  # shares of a source's genes that are kept
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,19 @@ def as_source(reference: list[Annotation]) -> Source:
             chain = Structure(gene.strand, tuple(sorted(gene.parts)), name=name)
             source.chains[own.sequence.name].append(chain)
     return source
+
+
+def thinned(source: Source, share: float) -> Source:
+    """A random share of its transcripts."""
+    rng = random.Random(0)
+    chains = {n: [c for c in own if rng.random() < share] for n, own in source.chains.items()}
+    return replace(source, chains=chains)
+
+
+def ranked(data: Dataset) -> list[Source]:
+    """The gene finders, from the worst to the best."""
+    true = finder_scores(data)
+    return sorted((s for s in data.sources if s.name in true), key=lambda s: true[s.name])
 
 
 def all_sources(bench: Bench) -> None:
@@ -132,10 +147,6 @@ def all_sources(bench: Bench) -> None:
 def other_sources(bench: Bench) -> None:
     row, f1 = bench.row, bench.gene_f1
 
-    def ranked(data: Dataset) -> list[Source]:
-        true = finder_scores(data)
-        return sorted((s for s in data.sources if s.name in true), key=lambda s: true[s.name])
-
     def with_copies(data: Dataset) -> list[Source]:
         return [*data.sources, *(replace(ranked(data)[0], name=f"copy{n}") for n in "123")]
 
@@ -178,6 +189,22 @@ def other_sources(bench: Bench) -> None:
     write_table(PAGE, "other sources", ("Gene F1, %", *TITLES), rows)
 
 
+def partial_sets(bench: Bench) -> None:
+    def beside_best(name: str, source: Callable[[Dataset], Source], share: float) -> list[object]:
+        def measure(data: Dataset) -> float | None:
+            return bench.gene_f1(data, [ranked(data)[-1], thinned(source(data), share)])
+
+        return bench.row(f"with {share:.0%} of {name}", measure)
+
+    rows = [
+        bench.row("the best finder alone", lambda d: bench.gene_f1(d, ranked(d)[-1:])),
+        *(beside_best("the worst finder", lambda d: ranked(d)[0], own) for own in THINNED),
+        *(beside_best("the second best", lambda d: ranked(d)[-2], own) for own in THINNED),
+        *(beside_best("the reference", lambda d: as_source(d.reference), own) for own in THINNED),
+    ]
+    write_table(PAGE, "partial sets", ("Gene F1, %", *TITLES), rows)
+
+
 def excellent_finder(bench: Bench) -> None:
     data = bench.sets[SETS.index("athaliana_chr5")]
     braker = bench.read(data, "peer_output/braker3*")
@@ -203,5 +230,5 @@ if __name__ == "__main__":
         species: fit_evigan.fit([e for e in examples if e.data.species != species])
         for species in dict.fromkeys(data.species for data in all_sets)
     }
-    for report in all_sources, other_sources, excellent_finder:
+    for report in all_sources, other_sources, partial_sets, excellent_finder:
         report(Bench(data_folder, all_sets, fitted))

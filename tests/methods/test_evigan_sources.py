@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from genesuite.errors import InputWarning
 from genesuite.genes import evidence as ev
 from genesuite.genes.evidence import Structure
 from genesuite.genes.sequence import Sequence
@@ -68,6 +69,29 @@ def test_a_partial_gene_set_does_not_vote_where_it_is_silent(some):
     sources = [PERFECT, sim.source("curated", some)]
     assert coverage.partial_sets(Evidence([GENOME], sources)).tolist() == [False, True]
     assert sim.called(combined(sources)) == TRUE
+
+
+def test_a_set_that_lacks_ordinary_genes_is_partial_but_not_one_that_lacks_short_ones():
+    most = sim.source("most", [chain for n, chain in enumerate(TRUE) if n % 4])
+    assert coverage.partial_sets(Evidence([GENOME], [PERFECT, most])).tolist() == [False, True]
+    short = [sim.placed([(0, 210)], chain.blocks[0][0] - 300) for chain in TRUE]
+    eager = sim.source("eager", [*TRUE, *short])
+    assert not coverage.partial_sets(Evidence([GENOME], [eager, PERFECT])).any()
+
+
+@pytest.mark.parametrize("every", [2, 3])
+def test_a_few_poor_genes_are_left_out_unless_they_have_a_weight(every):
+    poor = sim.source("poor", sim.finder("poor", GENOME, TRUE, 1).chains["chr"][::every])
+    with pytest.warns(InputWarning, match="poor: left out"):
+        model, found = evigan.annotate([GENOME], [PERFECT, poor])
+    assert (sim.called(found), found.counts["poor"]["set_aside"]) == (TRUE, len(poor))
+    assert evigan.combine([GENOME], [PERFECT, poor], model).loci == found.loci
+    assert evigan.train([GENOME], [PERFECT, replace(poor, weight=2)]).sources[1].used
+
+
+def test_a_few_good_genes_are_kept_and_mend_a_poor_finder():
+    poor, curated = sim.finder("poor", GENOME, TRUE, 1), sim.source("curated", TRUE[::3])
+    assert len(set(sim.called(combined([poor, curated]))) & set(TRUE[::3])) >= 0.9 * len(curated)
 
 
 def test_extra_genes_count_against_a_finder_and_are_not_written():

@@ -1,5 +1,6 @@
 """A consensus of evidence for eukaryotic genes, after Liu et al. (2008)."""
 
+import itertools
 from collections import Counter, defaultdict
 from dataclasses import replace
 
@@ -106,16 +107,34 @@ def _train(
     elif method == "paper":
         decoder, qualities, _ = paper.train(sample, kinds, seed)
     quality = dict(zip(used, qualities, strict=True))
-    if top is not None and top < len(used):
-        best = sorted(used, key=lambda source: -(quality[source] or 0))[:top]
-        used = [source for source in used if source in best]
-        again, evidence, sample = _train(sequences, used, method, table, None, seed, weights)
-        decoder = again.decoder
+    dropped = _beyond_the_top(quality, top) if top else _harmful(used, sample, decoder)
+    if dropped:
+        rest = [source for source in heeded if source not in dropped]
+        again, evidence, sample = _train(sequences, rest, method, table, None, seed, weights)
+        used, decoder = evidence.sources, again.decoder
+        if not top:
+            quality = {s: rated.quality for s, rated in zip(rest, again.sources, strict=True)}
     rated = (
         Rated(s.name, s.kind, s.weight, s.origins, quality=quality.get(s), used=s in used)
         for s in sources
     )
     return Model(table, tuple(rated), decoder, soft_masked), evidence, sample
+
+
+def _beyond_the_top(quality: dict[Source, float | None], top: int) -> list[Source]:
+    return sorted(quality, key=lambda source: -(quality[source] or 0))[top:]
+
+
+def _harmful(used: list[Source], sample: list[Checked], decoder: object) -> list[Source]:
+    if not isinstance(decoder, default.Default):
+        return []
+    found = list(itertools.compress(used, default.harmful_sources(sample, decoder)))
+    for source in found:
+        warn(
+            f"{source.name}: left out, as it covers only a part of the genes, and its models look "
+            "worse than the best finder's; to use it anyway, give it a weight above 1"
+        )
+    return found
 
 
 def _has_genes(source: Source) -> bool:

@@ -10,7 +10,8 @@ import numpy as np
 
 from genesuite.arrays import Bools
 from genesuite.genes.evidence import PREDICTION
-from genesuite.methods.evigan.chains import distinct_pairs
+from genesuite.intervals import Cover
+from genesuite.methods.evigan.chains import Chains, distinct_pairs
 from genesuite.methods.evigan.regions import Evidence
 
 # Shares of the coding bases of the next larger finder. A poor one calls five times too many.
@@ -19,6 +20,10 @@ SPARSE_SET = 0.5  # if the larger one is no poor finder, which means that it has
 SHARED_EXONS = 0.5  # this share of the smaller one's exons
 UNREAD_GENES = 20  # of that finder in a row, before a set's first gene or after its last
 UNREAD_SHARE = 0.1  # of that finder's genes in such rows, from which a set is partial
+# A set is also partial if it lacks many ordinary genes. What a finder calls by mistake is short.
+MISSED_BASES = 0.15  # the least share of the larger finder's coding bases that is in such genes
+FEWEST_GENES = 10  # of which a median is taken
+ORDINARY_LENGTH = 0.7  # their median beside that of its other genes; false ones have 0.15 to 0.5
 
 
 def partial_sets(evidence: Evidence) -> Bools:
@@ -33,7 +38,7 @@ def partial_sets(evidence: Evidence) -> Bools:
         is_sparse = sizes[small] < SPARSE_SET * sizes[large]
         if is_sparse and sets.shared_exons(small, large) >= SHARED_EXONS:
             return True
-        return sets.unread(small, large) >= UNREAD_SHARE
+        return sets.unread(small, large) >= UNREAD_SHARE or sets.misses_ordinary_genes(small, large)
 
     def has_peer(index: int) -> bool:
         """If another finder is silent in the same places, the larger one calls too much."""
@@ -61,9 +66,9 @@ class _GeneSets:
         self._source, self._sequence = genes.source, genes.place
         self._begin, self._end = exons.begin, exons.end
         lengths = exons.right - exons.left
-        at, numbers = distinct_pairs(
-            evidence.offsets[genes.place][exons.owner] + exons.left, lengths
-        )
+        shift = evidence.offsets[genes.place][exons.owner]
+        self._exons = Chains(exons.left + shift, exons.right + shift, exons.sizes)
+        at, numbers = distinct_pairs(self._exons.left, lengths)
         self._lengths = lengths[at]
         self._has = np.zeros((len(predicts), len(at)), dtype=bool)  # [source, distinct exon]
         self._has[genes.source[exons.owner], numbers] = True
@@ -74,6 +79,16 @@ class _GeneSets:
     def shared_exons(self, finder: int, other: int) -> float:
         """The share of a finder's exons that the other has."""
         return int(self._has[other, self._has[finder]].sum()) / max(int(self._has[finder].sum()), 1)
+
+    def misses_ordinary_genes(self, finder: int, other: int) -> bool:
+        own, theirs = self._exons[self._source == finder], self._exons[self._source == other]
+        is_missed = theirs.total(Cover(own.left, own.right)(theirs.left, theirs.right)) == 0
+        missed, found = theirs.lengths[is_missed], theirs.lengths[~is_missed]
+        return bool(
+            min(len(missed), len(found)) >= FEWEST_GENES
+            and missed.sum() >= MISSED_BASES * theirs.lengths.sum()
+            and np.median(missed) >= ORDINARY_LENGTH * np.median(found)
+        )
 
     def unread(self, finder: int, other: int) -> float:
         """The share of the other's genes that lie in long rows outside this finder's stretch."""

@@ -20,6 +20,7 @@ from genesuite.methods.evigan.results import BatchCalls, Locus, Stretches, batch
 from genesuite.methods.evigan.scoring import Scored
 from genesuite.methods.evigan.support import supports
 from genesuite.methods.evigan.utrs import transcripts_by_region, with_utrs
+from genesuite.methods.evigan.weak_sets import weak_sets
 from genesuite.parameters import packaged
 
 _POOLS: WeakKeyDictionary[Checked, list[Pool]] = WeakKeyDictionary()
@@ -67,6 +68,11 @@ def pools_of(checked: Checked) -> list[Pool]:
     if checked not in _POOLS:
         _POOLS[checked] = [Pool(support) for support in supports(checked) if support.claims]
     return _POOLS[checked]
+
+
+def harmful_sources(sample: Sequence[Checked], model: Default) -> list[bool]:
+    pools = [pool for checked in sample for pool in pools_of(checked)]
+    return list(map(bool, weak_sets(pools, model.ratings, model.weights.score)))
 
 
 def train(
