@@ -9,6 +9,7 @@ from genesuite.intervals import Part
 KINDS = "prediction", "protein", "transcript", "sites", "repeats"
 PREDICTION, PROTEIN, TRANSCRIPT, SITES, REPEATS = KINDS
 START, STOP, DONOR, ACCEPTOR, INTRON = "start", "stop", "donor", "acceptor", "intron"
+MOST_WEIGHT = 1000  # that a user may give a source, beside the usual 1
 UNKNOWN = -1  # a phase or a frame
 
 

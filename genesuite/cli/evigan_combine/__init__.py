@@ -9,6 +9,7 @@ from genesuite.cli.running import run_command
 PROGRAM = "evigan-combine"
 KINDS = "prediction", "protein", "transcript", "sites", "repeats"
 N_BEST = 5  # as in the paper's Figure 6
+MOST_N_BEST = 100  # each takes memory at every boundary of a locus
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -52,7 +53,8 @@ def build_parser() -> argparse.ArgumentParser:
         "--n-best",
         type=count,
         metavar="N",
-        help=f"write up to N models a gene, at most 100 (default: 1, or {N_BEST} with --isoforms)",
+        help=f"write up to N models a gene, at most {MOST_N_BEST} "
+        f"(default: 1, or {N_BEST} with --isoforms)",
     )
     paper.add_argument(
         "--seed", type=options.at_least(0), default=0, metavar="N", help="breaks tied votes"

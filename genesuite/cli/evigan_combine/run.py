@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any
 
 from genesuite.cli import checks, gene_outputs
-from genesuite.cli.evigan_combine import KINDS, N_BEST, PROGRAM
+from genesuite.cli.evigan_combine import KINDS, MOST_N_BEST, N_BEST, PROGRAM
 from genesuite.cli.running import map_in_order
 from genesuite.errors import InputError, UsageError
-from genesuite.genes.evidence import Source
+from genesuite.genes.evidence import MOST_WEIGHT, Source
 from genesuite.io.evidence import EvidenceFile, read_evidence
 from genesuite.io.formats.model import format_model, read_model
 from genesuite.io.reports import table
@@ -92,8 +92,8 @@ def _check_options(args: argparse.Namespace) -> None:
         raise UsageError("--method vote gives no isoforms")
     if args.model and args.top:
         raise UsageError("--top cannot be used with --model, which has its sources chosen")
-    if (args.n_best or 0) > 100:
-        raise UsageError("--n-best is at most 100")
+    if (args.n_best or 0) > MOST_N_BEST:
+        raise UsageError(f"--n-best is at most {MOST_N_BEST}")
     if args.genetic_code is not None:
         checks.check_code(args.genetic_code)
 
@@ -107,8 +107,8 @@ def _files(args: argparse.Namespace) -> list[EvidenceFile]:
             weight = 1.0 if text == "auto" else float(text)
         except ValueError:
             weight = -1.0
-        if not 0 <= weight <= 1000:
-            raise UsageError(f"--source: WEIGHT is auto or from 0 to 1000, not {text!r}")
+        if not 0 <= weight <= MOST_WEIGHT:
+            raise UsageError(f"--source: WEIGHT is auto or from 0 to {MOST_WEIGHT}, not {text!r}")
         if args.method != "default" and weight not in (0, 1):
             raise UsageError(f"--method {args.method} has no weights; give auto, or 0 to leave out")
         name, kind = (None if value == "auto" else value for value in (name, kind))

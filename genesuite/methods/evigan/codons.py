@@ -3,7 +3,9 @@
 import numpy as np
 
 from genesuite.arrays import Bases, Floats, Ints
+from genesuite.genes.sequence import N
 from genesuite.hmm.jit import kernel
+from genesuite.methods.evigan.letters import codon_at
 from genesuite.methods.evigan.pool import Pool
 
 CODONS = 125  # words of three from A, C, G, T and N
@@ -41,9 +43,7 @@ def _count(
         if weights[exon] > FAINT:
             for at in range(left[exon] + (frames[exon] - left[exon]) % 3, right[exon] - 4, 3):
                 for offset in range(3):
-                    first = at + offset
-                    word = 25 * bases[first] + 5 * bases[first + 1] + bases[first + 2]
-                    counts[offset, word] += weights[exon]
+                    counts[offset, codon_at(bases, at + offset, N + 1)] += weights[exon]
 
 
 @kernel("void(u1[::1], i8[::1], i8[::1], i8[::1], f8[::1], f8[:, ::1])")
@@ -51,6 +51,4 @@ def _sum(bases: Bases, left: Ints, right: Ints, frames: Ints, table: Floats, sum
     for exon in range(len(left)):
         for at in range(left[exon] + (frames[exon] - left[exon]) % 3, right[exon] - 4, 3):
             for offset in range(3):
-                first = at + offset
-                word = 25 * bases[first] + 5 * bases[first + 1] + bases[first + 2]
-                sums[exon, offset] += table[word]
+                sums[exon, offset] += table[codon_at(bases, at + offset, N + 1)]

@@ -48,7 +48,7 @@ LEAST_DOUBT = 1e-6  # of any signal, so that sources are alike even where all is
 
 
 class Sample:
-    """The pools of the training batches, laid end to end."""
+    """The pools of the training batches, laid end to end, and what every round needs of them."""
 
     def __init__(self, pools: Sequence[Pool], evidence: Evidence) -> None:
         sources = evidence.sources

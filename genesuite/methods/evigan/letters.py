@@ -84,13 +84,10 @@ def _room(chains: Chains) -> Bases:
     return np.empty(chains.lengths.max(initial=0), dtype=np.uint8)
 
 
-def _codon(letters: Bases, at: int) -> np.uint64:
-    first, second, third = (
-        letters[np.uint64(at)],
-        letters[np.uint64(at + 1)],
-        letters[np.uint64(at + 2)],
-    )
-    return np.uint64((first * RADIX + second) * RADIX + third)
+def codon_at(letters: Bases, at: int, radix: int) -> np.uint64:
+    """For kernels, which need not wrap an unsigned index around."""
+    first, second = letters[np.uint64(at)], letters[np.uint64(at + 1)]
+    return np.uint64((first * radix + second) * radix + letters[np.uint64(at + 2)])
 
 
 def _splice(letters: Bases, left: Ints, right: Ints, spliced: Bases) -> int:
@@ -119,7 +116,7 @@ def _find_codons(letters: Bases, is_stop: Bases, lane: int, found: Ints, counts:
     starts = stops = 0
     for frame in range(3):
         for at in range(frame, len(letters) - 2, 3):
-            codon, key = _codon(letters, at), frame * lane + at
+            codon, key = codon_at(letters, at, RADIX), frame * lane + at
             found[0, np.uint64(starts)], found[1, np.uint64(stops)] = key, key + 3
             starts += int(codon == np.uint64(_ATG))
             stops += is_stop[codon]
@@ -143,10 +140,10 @@ def _find_first_stops(
     for chain in range(len(sizes)):
         first, after = after, after + sizes[chain]
         length = _splice(letters, left[first:after], right[first:after], spliced)
-        found[chain, 3] = length >= 3 and _codon(spliced, 0) == np.uint64(_ATG)
+        found[chain, 3] = length >= 3 and codon_at(spliced, 0, RADIX) == np.uint64(_ATG)
         for phase in range(3):
             for at in range(phase, length - 2, 3):
-                if is_stop[_codon(spliced, at)]:
+                if is_stop[codon_at(spliced, at, RADIX)]:
                     found[chain, phase] = at + 3
                     break
 
@@ -168,7 +165,7 @@ def _find_longest(
         for frame in range(3):
             begin = -1
             for at in range(frame, length - 2, 3):
-                codon = _codon(spliced, at)
+                codon = codon_at(spliced, at, RADIX)
                 if begin < 0 and codon == np.uint64(_ATG):
                     begin = at
                 elif begin >= 0 and is_stop[codon]:

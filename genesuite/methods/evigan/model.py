@@ -17,12 +17,15 @@ from genesuite.methods.evigan.default import Default
 from genesuite.methods.evigan.network import MOVES
 from genesuite.methods.evigan.paper import Paper, Vote
 from genesuite.methods.evigan.pool import GRADES, SIGNALS
-from genesuite.methods.evigan.ratings import LOG_LENGTHS, WINDOWS, Ratings
+from genesuite.methods.evigan.ratings import LOG_LENGTHS, TINY, WINDOWS, Ratings
 from genesuite.methods.evigan.segments import CLASSES, SYMBOLS
 from genesuite.parameters import array, named_weights
 from genesuite.signals.splicing import SiteProfile
 
 FORMAT_VERSION = 2
+# Beyond these, a saved number is damaged.
+_ROUNDED_ONE = 1.001
+_MOST_LOG_ODDS = 100
 # What a model of format 1 lacks, with the values that have no effect.
 _SINCE_FORMAT_1 = {
     "codons": [0] * CODONS,
@@ -40,7 +43,7 @@ class Rated:
     weight: float
     origins: tuple[Origin, ...]
     quality: float | None
-    used: bool = True  # not outside the top k, at a weight of 0, or for repeats, which do not vote
+    used: bool = True  # not if it is left out, beyond the top k, or of repeats, which do not vote
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,8 +86,8 @@ class Model:
         kinds = [source.kind for source in used]
         decoder: Default | Paper | Vote = Vote(kinds)
         if saved["method"] == "paper":
-            shown = _array(saved, "shown", (len(used), CLASSES, SYMBOLS, SYMBOLS), 1e-300, 1)
-            decoder = Paper(kinds, shown, _array(saved, "taken", (MOVES,), 1e-300, 1 - 1e-12))
+            shown = _array(saved, "shown", (len(used), CLASSES, SYMBOLS, SYMBOLS), TINY, 1)
+            decoder = Paper(kinds, shown, _array(saved, "taken", (MOVES,), TINY, 1 - 1e-12))
         elif saved["method"] == "default":
             sites = {
                 kind: SiteProfile(own.start, _array(saved, kind, (len(own), N + 1)))
@@ -117,10 +120,10 @@ def _shapes(sources: int) -> dict[str, tuple[tuple[int, ...], float, float]]:
     return {
         "agreement": ((sources, len(SIGNALS)), 0, 1),
         "recall": ((sources,), 0, 1),
-        "precision": ((sources, len(SIGNALS), GRADES), 0, 1.001),
-        "share": ((sources,), 0, 1.001),
-        "intron_lengths": (LOG_LENGTHS.shape, -100, 100),
-        "codons": ((CODONS,), -100, 100),
+        "precision": ((sources, len(SIGNALS), GRADES), 0, _ROUNDED_ONE),
+        "share": ((sources,), 0, _ROUNDED_ONE),
+        "intron_lengths": (LOG_LENGTHS.shape, -_MOST_LOG_ODDS, _MOST_LOG_ODDS),
+        "codons": ((CODONS,), -_MOST_LOG_ODDS, _MOST_LOG_ODDS),
     }
 
 
@@ -128,8 +131,8 @@ def _array(
     saved: Mapping[str, Any],
     name: str,
     shape: tuple[int, ...],
-    low: float = -100,
-    high: float = 100,
+    low: float = -_MOST_LOG_ODDS,
+    high: float = _MOST_LOG_ODDS,
 ) -> Floats:
     return array(saved[name], shape, low=low, high=high, name=name)
 
@@ -144,6 +147,8 @@ def _source(saved: Mapping[str, Any]) -> Rated:
     if saved["kind"] not in KINDS:
         raise ValueError(f"there is no kind {saved['kind']!r}")
     origins = tuple(Origin(*map(str, origin)) for origin in saved["origins"])
-    weight = float(_array(saved, "weight", (), 0, 1000))
-    quality = None if saved["quality"] is None else float(_array(saved, "quality", (), 0, 1.001))
+    weight = float(_array(saved, "weight", (), 0, ev.MOST_WEIGHT))
+    quality = (
+        None if saved["quality"] is None else float(_array(saved, "quality", (), 0, _ROUNDED_ONE))
+    )
     return Rated(str(saved["name"]), saved["kind"], weight, origins, quality, _flag(saved, "used"))

@@ -16,6 +16,7 @@ from genesuite.genes.gene import Gene
 from genesuite.intervals import columns, shared_length
 from genesuite.methods.evigan import network as nw
 from genesuite.methods.evigan.checking import Checked
+from genesuite.methods.evigan.ratings import TINY
 from genesuite.methods.evigan.results import BatchCalls, Locus, batch_calls, described
 from genesuite.methods.evigan.segments import CLASSES, CONSISTENT, INTRON, SYMBOLS, Passage, Problem
 from genesuite.methods.evigan.support import supports
@@ -50,7 +51,7 @@ class Paper:
         states = edges @ (graph.target[:, None] == np.arange(graph.n_states))
         path = hmm.viterbi(graph, weights, problem.codes).edges
         # The chance of each edge, given the state that it leaves.
-        onward = edges / np.vstack([graph.initial, states[:-1]])[:, graph.source].clip(1e-300)
+        onward = edges / np.vstack([graph.initial, states[:-1]])[:, graph.source].clip(TINY)
         passages: list[Passage] = []
         groups = []  # the numbers of each locus's passages, first the one on the best path
         cuts = nw.locus_cuts(graph, path, states[:, nw.INTERGENIC])

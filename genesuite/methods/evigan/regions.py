@@ -73,19 +73,24 @@ class Evidence:
         place = np.concatenate([chains.place, signals.place])
         left = np.concatenate([chains.blocks.begin, signals.start])
         right = np.concatenate([chains.blocks.end, signals.end])
-        self._check_ends(place, right > sizes[place])
+        self._check_ends(place, (left < 0) | (right > sizes[place]))
         left, right = left + self.offsets[place], right + self.offsets[place]
-        counts = np.concatenate([~chains.is_read, np.ones(len(signals), dtype=bool)])
+        is_counted = np.concatenate([~chains.is_read, np.ones(len(signals), dtype=bool)])
         is_chain = np.arange(len(place)) < len(chains)
-        gaps = [_gaps(left[own], right[own]) for own in (counts, counts & is_chain)]
+        gaps = [_gaps(left[own], right[own]) for own in (is_counted, is_counted & is_chain)]
         everywhere = list(self._cut(gaps))
         starts, ends = columns([(at + own.start, at + own.end) for at, own in everywhere], 2)
         region = starts.searchsorted(left, "right") - 1
         region[right > ends[region]] = len(everywhere)  # stray long introns and reads are lost
+        # The records in the order of their regions, and where those of each region begin.
         self._order = region.argsort(kind="stable")
         self._firsts = region[self._order].searchsorted(np.arange(len(everywhere) + 1))
-        self._counted = np.concatenate([chains.source, signals.source])[counts], region[counts]
-        self._records = np.bincount(region[counts], minlength=len(everywhere))
+        # The source and region of each record. Long reads only add to their introns.
+        self._counted = (
+            np.concatenate([chains.source, signals.source])[is_counted],
+            region[is_counted],
+        )
+        self._records = np.bincount(region[is_counted], minlength=len(everywhere))
         self.regions = [own for _, own in everywhere if self._records[own.number]]
 
     def _check_ends(self, place: Ints, is_beyond: Bools) -> None:

@@ -34,9 +34,8 @@ class Strand:
         self.batch, self.sign, self.code = batch, sign, code
         regions = batch.regions
         own = [lt.as_numbers(r.sequence.letters[r.start : r.end], sign) for r in regions]
-        text = bytearray(_SPACER).join(
-            [*(part + _SPACER[: -(len(part) + len(_SPACER)) % 3] for part in own[:-1]), own[-1]]
-        )
+        padded = [part + _SPACER[: -(len(part) + len(_SPACER)) % 3] for part in own[:-1]]
+        text = bytearray(_SPACER).join([*padded, own[-1]])
         self.size, self.letters = len(text), np.frombuffer(text, dtype=np.uint8)
         self.bases = np.minimum(self.letters, N)
         start, end, whole = columns([(r.start, r.end, len(r.sequence)) for r in regions], 3)
@@ -51,7 +50,7 @@ class Strand:
         self._ends = np.sort(np.concatenate([self.rights[ends], self.gap_starts]))
         self.stops = lt.stop_table(code)
         # Each frame's codons have a lane of their own, with a mark at both ends.
-        self._lane = self.size + 4
+        self._lane = self.size + 4  # so that a mark at size + 1 lies before the next at -1
         atgs, stops = lt.starts_and_stops(self.letters, self.stops, self._lane)
         self._atgs, self._stops = self._in_lanes(atgs, NOWHERE), self._in_lanes(stops, 0)
 
