@@ -18,9 +18,10 @@ from genesuite.io.formats.model import format_model
 from genesuite.methods.ssa import default, model
 from genesuite.methods.ssa.candidates import Kind
 from training import crf
+from training.ssa_calibration import fit_other_starts, judged_starts
 from training.ssa_chain import Labelled, joined, labelled_strand
 from training.ssa_codons import count_words, fit_codon_tables
-from training.ssa_products import fit_products, judged_proposals
+from training.ssa_products import calls_of, fit_products, judged_proposals
 
 FRAGMENT_SHARE = 0.15  # of a piece beside its genome
 TYPICAL_FAMILY = 10  # genomes; each in a family of this size counts once
@@ -32,8 +33,8 @@ TOLERANCE = 1e-3  # of the gain so far, for the last step
 LONG_CHAIN = 300  # steps; such chains hold most of the data, and cost least for it
 OWN_FOLD = 9  # genomes that a family needs to be left out alone
 ALL = "all"
-# F1 is highest if genes are called from a probability of about half of it.
-CALLED = 0.4
+# F1 is level around half of its own value, 0.4. A little less leaves more genomes complete.
+CALLED = 0.35
 
 
 def shares_of(genomes: list[Genome]) -> list[float]:
@@ -77,14 +78,16 @@ def fit_folds(genomes: list[Genome]) -> dict[str, model.Model]:
         start = models.get(ALL, shipped).weights
         weights = fit_chain([x for own, x in examples if own != fold or len(names) == 1], start)
         models[fold] = model.Model(tables[fold], weights, CALLED, shipped.products)
-    judged = [
-        list(judged_proposals(genome.reference, models[fold], share, rng))
-        for genome, fold, share in zip(genomes, folds, shares, strict=True)
-    ]
+    judged, starts = [], []
+    for genome, fold, share in zip(genomes, folds, shares, strict=True):
+        both = calls_of(genome.reference, models[fold])
+        judged.append(list(judged_proposals(genome.reference, both, share, rng)))
+        starts.append([x for calls in both for x in judged_starts(calls, genome.reference, share)])
     for fold, own in seen.items():
         kept = chain.from_iterable(compress(judged, own))
         products = fit_products(kept, models[ALL].products, n_genomes=int(own.sum()))
-        models[fold] = replace(models[fold], products=products)
+        other = fit_other_starts(chain.from_iterable(compress(starts, own)), shipped.other_starts)
+        models[fold] = replace(models[fold], products=products, other_starts=other)
     return models
 
 

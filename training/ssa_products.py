@@ -135,12 +135,12 @@ def calls_of(reference: Annotation, model: Model) -> list[StrandCalls]:
 
 
 def judged_proposals(
-    reference: Annotation, model: Model, share: float, rng: np.random.Generator
+    reference: Annotation, strands: list[StrandCalls], share: float, rng: np.random.Generator
 ) -> Iterator[tuple[str, Judged]]:
-    """Of every kind, from one genome and from a damaged copy of it."""
-    junctions = true_junctions(reference)
+    """Of every kind, from the calls on one genome and from a damaged copy of it."""
+    model, junctions = strands[0].model, true_junctions(reference)
     junctions += false_junctions(reference.sequence, rng, count=2 * len(junctions))
-    for calls in calls_of(reference, model):
+    for calls in strands:
         proposed = [observed.propose(calls, junctions)]
         if calls.may_code:
             proposed += shifts.propose(calls), splicing.propose(calls)

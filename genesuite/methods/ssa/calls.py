@@ -16,6 +16,7 @@ from genesuite.signals.splicing import site_score
 LISTED = 0.001  # the probability from which an ORF that is not called is a candidate
 READTHROUGH_FLAGGED = 0.1  # a warning costs less than a false stop
 # Many records list the second half of a joined protein as a gene, so the fit underrates joins.
+# That holds for linear genomes; the circles of DNA viruses have hardly any.
 JOIN_FAVOURED = 3.0
 FAVOURED = np.where(np.isin(Kind, (Kind.SLIP, Kind.READTHROUGH)), JOIN_FAVOURED, 1)  # by kind
 SURE_SLIP = 0.7  # a -1 frameshift of lower probability is flagged
@@ -70,7 +71,9 @@ class Caller:
         own = slice(self.first_entry[orf], self.first_entry[orf + 1])
         taken, kind = self.taken[own], self.entries.kind[own]
         if self.model.products:
-            order = (-taken * FAVOURED[kind]).argsort(kind="stable")
+            order = (-taken * (1 if self.strand.circular else FAVOURED[kind])).argsort(
+                kind="stable"
+            )
         else:
             order = np.lexsort((-taken, -self.by_kind[orf, kind]))
         entries: list[int] = (own.start + order).tolist()
@@ -82,6 +85,7 @@ class Caller:
         phase = self._spare(start - 1, -1) if kind == Kind.EDGE else 0
         open_end = bool(self.orfs.open_end[orf])
         part = start - phase, end + (self._spare(end, 1) if open_end else 0)
+        start_probability = float(self.taken[entry]) / probability * (1 - self.model.other_starts)
         gene = Gene(
             1,
             (part,),
@@ -89,7 +93,7 @@ class Caller:
             partial_start=kind != Kind.AUG,
             partial_end=open_end,
             probability=min(probability, 1.0),
-            start_probability=float(self.taken[entry]) / probability if kind == Kind.AUG else None,
+            start_probability=start_probability if kind == Kind.AUG else None,
         )
         share = float(self.by_kind[orf, kind] / probability)
         if kind == Kind.SLIP:
@@ -128,7 +132,7 @@ class Caller:
         joined = "inferred_readthrough" in gene.flags
         if self.by_kind[orf, Kind.READTHROUGH] >= READTHROUGH_FLAGGED and not joined:
             flags.append("possible_readthrough_extension")
-        elif self.by_kind[orf].argmax() == Kind.UNKNOWN:
+        elif self.by_kind[orf].argmax() == Kind.UNKNOWN and not gene.events:
             flags.append("start_unknown")
         if self.read_through[orf] >= READTHROUGH_FLAGGED:
             flags.append("possible_readthrough_stop")

@@ -32,7 +32,7 @@ Weights = Mapping[str, float]
 
 @dataclass(frozen=True, eq=False)
 class CodonTables:
-    """What the genes of RNA viruses have in common. Indexed by `word_code`; 0 for words with N."""
+    """What small viruses' genes have in common. Indexed by `word_code`; 0 for words with N."""
 
     in_frame: Floats  # frequencies of codons
     any_frame: Floats  # and of triplets in all three frames of the same genes
@@ -48,6 +48,8 @@ class Model:
     called: float = 0.5  # the probability above which a gene is called
     # By kind of proposal. Without any, genes are left as the chain gives them.
     products: Mapping[str, Weights] = field(default_factory=dict)
+    # The share of genes from an AUG that really begin at another codon, or in another exon.
+    other_starts: float = 0.0
 
     def to_json(self) -> dict[str, object]:
         tables = {
@@ -57,6 +59,7 @@ class Model:
         return {
             "weights": rounded(self.weights),
             "called": self.called,
+            "other_starts": round(self.other_starts, 4),
             "products": {kind: rounded(weights) for kind, weights in self.products.items()},
             **tables,
         }
@@ -77,6 +80,9 @@ class Model:
             checked_weights(content["weights"], REQUIRED_WEIGHTS),
             called=number(
                 content.get("called", cls.called), low=LEAST_CALLED, high=1, name="called"
+            ),
+            other_starts=number(
+                content.get("other_starts", cls.other_starts), low=0, high=1, name="other_starts"
             ),
             products={
                 kind: named_weights(weights)

@@ -39,7 +39,6 @@ class CodonFeatures(NamedTuple):
     nested: float
     fully_nested: bool
     nested_own_codons: float
-    free_own_codons: float
     overprinted_residues: float
     aliphatic_residues: float
     stops_beside: float
@@ -166,7 +165,6 @@ def _describe(
             nested=nested,
             fully_nested=nested > 0.99,
             nested_own_codons=nested * own_score / root,
-            free_own_codons=(1 - nested) * own_score / root,
             overprinted_residues=nested * _excess(overprinted, usual_overprinted, length),
             aliphatic_residues=(1 - nested) * _excess(aliphatic, usual_aliphatic, length),
             stops_beside=(1 - nested) * 3 * (beside / root - 2 * root * chance),

@@ -77,7 +77,7 @@ def _describe(
         # An open frame up to the 5' end is often just a short leader, unless the sequence is
         # plainly a piece: it has a gap there, or ends within a gene.
         in_piece = open_end[orf[entry]] or at >= 3 or ends_within_gene
-        lead = max(first_aug[orf[entry]] - at, 0) if kind > Kind.EDGE else 0
+        lead = np.log1p(max(first_aug[orf[entry]] - at, 0) / TYPICAL_LEAD)
         base, before, xxx = bases[at], codons[max(at - 3, 0)], codons[max(at - 6, 0)]
         usual_end = base == C if before == AAA else base != G
         stem = stem_after(bases, at) if slip else 0.0
@@ -88,7 +88,7 @@ def _describe(
             readthrough=through,
             unknown=kind == Kind.UNKNOWN,
             edge_of_piece=(kind == Kind.EDGE) & in_piece,
-            without_aug=np.log1p(lead / TYPICAL_LEAD),
+            without_aug=(kind > Kind.EDGE) * lead,
             slip_ends_in_g=slip & (base == G),
             slip_on_poly_a=slip & (before == AAA) & (base == A),
             slip_usual_end=slip & usual_end,

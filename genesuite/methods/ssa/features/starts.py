@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from genesuite.arrays import Bases, Bools, Floats, Ints
-from genesuite.genes.sequence import A, C, G, N, word_code
+from genesuite.genes.sequence import A, G, N, word_code
 from genesuite.hmm.jit import kernel
 from genesuite.methods.ssa.backbone import OUTSIDE, Context
 from genesuite.methods.ssa.candidates import ATG, Kind
@@ -21,7 +21,6 @@ LEADER = 200  # bases over which earlier AUGs are likely to catch a scanning rib
 NEAR_LEADER = 50  # bases; these are nearly sure to be on the same mRNA
 G_POOR = 25  # bases before a start that have few G, and so little structure
 COUPLED = 30  # bases from a gene's end within which ribosomes may start again
-SHARED = 4  # bases that a start may share with the gene before it, as in AUGA
 MOTIF = 6  # bases in the word that begins each mRNA; two codons
 MOTIF_REACH = 40  # bases before a start in which it is sought
 MOTIF_GENES = 3  # that it must precede
@@ -30,7 +29,7 @@ POLY_A = 6  # bases in the run at which the polymerase of a negative-strand viru
 POLY_A_REACH = 150  # bases from one AUG to the next, between which such a run parts two mRNAs
 MANY_GENES = 4  # a genome with fewer has no such runs between them
 BULKY = "FLIVWYCM"  # residues that seldom follow the first
-TYPICAL_SPACING, LONGEST_SPACING = 60, 300  # bases from one AUG to the next in its frame
+TATA_NEAREST, TATA_FARTHEST = 20, 110  # bases from a TATA box to the start of a DNA virus's gene
 TAT, AAA, ATA = map(word_code, ("TAT", "AAA", "ATA"))
 
 
@@ -47,12 +46,8 @@ class StartFeatures(NamedTuple):
     after_gene: float
     upstream_motif: float
     before_poly_a: bool
-    after_poly_a: bool
     after_tata: bool
-    kozak_5: bool
     bulky_second: bool
-    next_aug: float
-    in_end_of_gene: bool
     starts_opposite: bool
 
 
@@ -120,17 +115,18 @@ def _strongest_motif(codons: Ints, strengths: Floats, start: int) -> float:
     return strongest
 
 
-def _has_poly_a(bases: Bases, begin: int, end: int, length: int) -> bool:
+def _has_poly_a(bases: Bases, begin: int, end: int) -> bool:
     run = 0
-    for at in range(max(begin, 0), end):
+    for at in range(begin, end):
         run = (run + 1) * (bases[at] == A)
-        if run == length:
+        if run == POLY_A:
             return True
     return False
 
 
-def _has_tata(codons: Ints, begin: int, end: int) -> bool:
-    for at in range(max(begin, 0), end - 5):
+def _follows_tata(codons: Ints, start: int) -> bool:
+    """TATAAA or TATATA."""
+    for at in range(max(start - TATA_FARTHEST, 0), start - TATA_NEAREST - 5):
         if codons[at] == TAT and (codons[at + 3] == AAA or codons[at + 3] == ATA):
             return True
     return False
@@ -143,17 +139,13 @@ def _excess_g(bases: Bases, start: int, usual_share: float) -> float:
     return excess
 
 
-def _among_seeds(seeds: Ints, size: int, turn: int, start: int, end: int) -> tuple[float, bool]:
-    """The distance to the nearest end of a seed, and whether this gene begins in a seed's end."""
-    nearest, in_end = np.inf, False
-    for seed in range(len(seeds)):
-        if seeds[seed, 1] == size:  # a record that stops with a gene mostly begins with one too
+def _to_nearest_end(seeds: Ints, size: int, turn: int, start: int) -> float:
+    nearest = np.inf
+    for end in seeds[:, 1]:
+        nearest = min(nearest, abs(end - start), abs(end - turn - start), abs(end + turn - start))
+        if end == size:  # a record that stops with a gene mostly begins with one too
             nearest = min(nearest, start)
-        for seed_end in (seeds[seed, 1] - turn, seeds[seed, 1], seeds[seed, 1] + turn):
-            nearest = min(nearest, abs(seed_end - start))
-            inside = seed_end - start <= seeds[seed, 1] - seeds[seed, 0]
-            in_end |= inside & (start + SHARED < seed_end) & (seed_end < end)
-    return nearest, in_end
+    return nearest
 
 
 @kernel(
@@ -190,13 +182,12 @@ def _describe(
         counted_to, into_host, leaky = start, depth[start], 0.0
         if into_host > 0 and into_host % 3:
             leaky = 1 / (1 + augs_between(augs, start - into_host + 1, start))
-        to_gene_end, in_end_of_gene = _among_seeds(seeds, size, turn, start, end)
-        to_next = LONGEST_SPACING
-        if entry + 1 < len(starts) and ends[entry + 1] == end:
-            to_next = min(max(starts[entry + 1] - start, 3), LONGEST_SPACING)
-        before_poly_a = has_poly_a_sites and to_next < POLY_A_REACH
-        before_poly_a = before_poly_a and _has_poly_a(bases, start, start + to_next + 1, POLY_A)
-        after_poly_a = has_poly_a_sites and _has_poly_a(bases, start - 120, start - 10, POLY_A - 1)
+        before_poly_a = False  # the end of an mRNA lies before the ORF's next entry
+        if has_poly_a_sites and entry + 1 < len(starts) and ends[entry + 1] == end:
+            following = starts[entry + 1]
+            before_poly_a = following - start < POLY_A_REACH and _has_poly_a(
+                bases, start, following + 1
+            )
         features = StartFeatures(
             kozak_3=KOZAK_3[base_at(bases, start - 3)],
             kozak_4=bases[start + 3] == G,
@@ -207,15 +198,11 @@ def _describe(
             g_before=_excess_g(bases, start, share_of_g) / 4,
             leaky_scanning=leaky,
             leaky_scanning_on_circle=leaky * circular,
-            after_gene=np.exp(-to_gene_end / COUPLED),
+            after_gene=np.exp(-_to_nearest_end(seeds, size, turn, start) / COUPLED),
             upstream_motif=_strongest_motif(codons, motifs, start % size + turn),
             before_poly_a=before_poly_a,
-            after_poly_a=after_poly_a,
-            after_tata=_has_tata(codons, start - 110, start - 20),
-            kozak_5=bases[start + 4] == C,
+            after_tata=_follows_tata(codons, start),
             bulky_second=is_bulky[codons[start + 3]],
-            next_aug=np.log(to_next / TYPICAL_SPACING),
-            in_end_of_gene=in_end_of_gene,
             starts_opposite=other_depth[len(bases) - 1 - start] != OUTSIDE,
         )
         store(features, matrix, entry)

@@ -26,11 +26,7 @@ class SurroundingFeatures(NamedTuple):
     nested_on_circle: float
     nested_by_small_genes: float
     nested_in_ambisense_pair: float
-    beside_ambisense_pair: float
-    in_backbone: bool
     in_leader: float
-    major_genes: float
-    filled: float
 
 
 WIDTH = len(SurroundingFeatures._fields)
@@ -87,18 +83,19 @@ def _describe(
     opposed_shares: Floats,
 ) -> Floats:
     matrix = np.empty((WIDTH, len(starts)))
-    opposite_major, opposite_bases = (opposite_lengths >= MAJOR_GENE).sum(), opposite_lengths.sum()
+    opposite_major = (opposite_lengths >= MAJOR_GENE).sum()
     second_aug = augs[min(1, len(augs) - 1)] if len(augs) else 0
     for entry in range(len(starts)):
         start, nested = starts[entry], nested_shares[entry]
         # The backbone without this gene.
-        beside, major, bases, first_start = 0, 0, opposite_bases, size
+        beside, major, first_start = 0, 0, size
         for seed in range(len(seeds)):
             if seeds[seed, 1] != ends[entry]:
-                length = seeds[seed, 1] - seeds[seed, 0]
-                beside, major, bases = beside + 1, major + (length >= MAJOR_GENE), bases + length
+                beside += 1
+                major += seeds[seed, 1] - seeds[seed, 0] >= MAJOR_GENE
                 first_start = min(first_start, seeds[seed, 0])
         others = beside + len(opposite_lengths)
+        # Such a genome, be it a circle or a segment, seldom has a third gene within these two.
         ambisense_pair = others == 2 and major == 1 and opposite_major == 1
         in_leader = not circular and beside > 0 and start < first_start
         # An ambisense segment has a gene, however short, at the 5' end of either strand.
@@ -113,11 +110,7 @@ def _describe(
             nested_on_circle=nested * circular,
             nested_by_small_genes=nested * np.log1p(others - major - opposite_major),
             nested_in_ambisense_pair=nested * ambisense_pair,
-            beside_ambisense_pair=(1 - nested) * ambisense_pair,
-            in_backbone=beside < len(seeds),
             in_leader=(1 - nested) * in_leader,
-            major_genes=np.log1p(major + opposite_major) - 1,
-            filled=(1 - nested) * min(bases / size, 1.0),
         )
         store(features, matrix, entry)
     return matrix
