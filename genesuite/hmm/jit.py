@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, cached_property, partial
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, Generic, ParamSpec, TypeVar, cast
+from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -40,12 +40,13 @@ class Kernel(Generic[P, R]):
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         # Prebuilt code would read any array as if it were the declared one.
         for n, declared in self.arrays.items():
-            array = cast(np.ndarray, args[n])
+            array: Any = args[n]
             if (array.dtype, array.ndim) != declared or not array.flags.c_contiguous:
                 raise TypeError(
                     f"argument {n} of {self.function.__name__} must fit {self.signature}"
                 )
-        return cast(R, self._code(*args, **kwargs))
+        result: R = self._code(*args, **kwargs)
+        return result
 
     @cached_property
     def _code(self) -> Any:

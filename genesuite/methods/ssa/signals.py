@@ -78,14 +78,20 @@ def stem_after(bases: Bases, site: int) -> float:
 
     It is given in standard deviations from that of a random site.
     """
-    after, best = [base_at(bases, site + 1 + offset) for offset in range(_REACH)], 0.0
+    # [base, offset]: how well it pairs with the base there. Offsets count back from the farthest.
+    partner = np.empty((N + 1, _REACH))
+    for offset in range(_REACH):
+        for base in range(N + 1):
+            partner[base, offset] = _PAIRS[base, base_at(bases, site + _REACH - offset)]
+    best = np.zeros(_REACH - _STEM)  # by the offset at which a stem closes
     for left in range(_NEAREST, _FARTHEST + 1):
-        for right in range(_STEM, _REACH):
-            total = 0.0
-            for rung in range(min(_STEM, (right - left - _LOOP + 1) // 2)):
-                total += _PAIRS[after[left + rung], after[right - rung]]
-                best = max(best, total)
-    return (best - _TYPICAL_STEM) / _STEM_SPREAD
+        total = np.zeros(_REACH - _STEM)
+        for rung in range(_STEM):
+            pairs = partner[base_at(bases, site + 1 + left + rung), rung:]
+            for right in range(min(len(total), _REACH - left - _LOOP - 1 - 2 * rung)):
+                total[right] += pairs[right]
+                best[right] = max(best[right], total[right])
+    return (float(best.max()) - _TYPICAL_STEM) / _STEM_SPREAD
 
 
 @kernel("f8[::1](u1[::1], i8[::1])")

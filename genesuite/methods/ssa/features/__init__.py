@@ -19,7 +19,7 @@ def entry_features(lattice: Lattice, context: Context) -> FeatureTable:
     """Columns of shape [entry]."""
     ends = lattice.orfs.end[lattice.entries.orf]
     codons = codon_features(lattice.entries, ends, context)
-    return FeatureTable.joined(
+    return FeatureTable(
         kind_features(lattice, context),
         codons,
         surrounding_features(lattice.entries, ends, context, codons),

@@ -11,7 +11,7 @@ from genesuite.hmm.jit import kernel
 from genesuite.methods.ssa.backbone import OUTSIDE, Context
 from genesuite.methods.ssa.candidates import Entries, Kind
 from genesuite.methods.ssa.signals import HELIX, codon_hydropathy, codons_of, peak_hydropathy
-from genesuite.methods.ssa.table import FeatureTable, store
+from genesuite.methods.ssa.table import Block, store
 
 # A codon is free (0), one or two bases out of a backbone gene's frame (1 and 2), or opposite one
 # of its codon positions (3 to 5).
@@ -47,7 +47,7 @@ class CodonFeatures(NamedTuple):
 WIDTH = len(CodonFeatures._fields)
 
 
-def codon_features(entries: Entries, ends: Ints, context: Context) -> FeatureTable:
+def codon_features(entries: Entries, ends: Ints, context: Context) -> Block:
     """`ends` is by entry."""
     strand = context.strand
     matrix = _describe(
@@ -65,7 +65,7 @@ def codon_features(entries: Entries, ends: Ints, context: Context) -> FeatureTab
         entries.kind,
         ends,
     )
-    return FeatureTable(CodonFeatures._fields, matrix)
+    return Block(CodonFeatures._fields, matrix)
 
 
 @cache

@@ -11,7 +11,7 @@ from genesuite.methods.ssa.backbone import Context
 from genesuite.methods.ssa.candidates import Kind
 from genesuite.methods.ssa.lattice import Lattice
 from genesuite.methods.ssa.signals import TAA, is_leaky_stop, stem_after
-from genesuite.methods.ssa.table import FeatureTable, store
+from genesuite.methods.ssa.table import Block, store
 
 TYPICAL_LEAD = 30  # bases without an AUG; only sets that feature's scale
 AAA = word_code("AAA")
@@ -39,7 +39,7 @@ class KindFeatures(NamedTuple):
 WIDTH = len(KindFeatures._fields)
 
 
-def kind_features(lattice: Lattice, context: Context) -> FeatureTable:
+def kind_features(lattice: Lattice, context: Context) -> Block:
     strand, orfs, entries = lattice.strand, lattice.orfs, lattice.entries
     matrix = _describe(
         strand.bases,
@@ -52,7 +52,7 @@ def kind_features(lattice: Lattice, context: Context) -> FeatureTable:
         entries.position,
         entries.kind,
     )
-    return FeatureTable(KindFeatures._fields, matrix)
+    return Block(KindFeatures._fields, matrix)
 
 
 @kernel("f8[:, ::1](u1[::1], i8[::1], b1, b1, i8[::1], b1[::1], i8[::1], i8[::1], i8[::1])")

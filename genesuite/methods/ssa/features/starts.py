@@ -13,7 +13,7 @@ from genesuite.methods.ssa.backbone import OUTSIDE, Context
 from genesuite.methods.ssa.candidates import ATG, Kind
 from genesuite.methods.ssa.lattice import Lattice
 from genesuite.methods.ssa.signals import codons_of
-from genesuite.methods.ssa.table import FeatureTable, store
+from genesuite.methods.ssa.table import Block, store
 from genesuite.signals.strand import base_at
 
 KOZAK_3 = np.array([1.0, 0.0, 0.5, -0.5, 0.0])  # by the base three before the AUG: A, C, G, T, N
@@ -54,7 +54,7 @@ class StartFeatures(NamedTuple):
 WIDTH = len(StartFeatures._fields)
 
 
-def start_features(lattice: Lattice, ends: Ints, context: Context) -> FeatureTable:
+def start_features(lattice: Lattice, ends: Ints, context: Context) -> Block:
     """All zero for other kinds of entry. `ends` is by entry."""
     strand, entries = lattice.strand, lattice.entries
     matrix = _describe(
@@ -73,7 +73,7 @@ def start_features(lattice: Lattice, ends: Ints, context: Context) -> FeatureTab
         entries.kind,
         ends,
     )
-    return FeatureTable(StartFeatures._fields, matrix)
+    return Block(StartFeatures._fields, matrix)
 
 
 def _motif_strengths(context: Context) -> Floats:

@@ -7,7 +7,7 @@ from genesuite.genes.sequence import N
 from genesuite.hmm.jit import kernel
 from genesuite.methods.ssa.backbone import Context
 from genesuite.methods.ssa.lattice import Lattice
-from genesuite.methods.ssa.table import FeatureTable
+from genesuite.methods.ssa.table import Block, FeatureTable
 
 NAMES = "covered", "overlap", "own_codons", "junctions"
 COVERED, OVERLAP, OWN_CODONS, JUNCTIONS = range(len(NAMES))
@@ -26,7 +26,7 @@ def state_features(lattice: Lattice, context: Context) -> FeatureTable:
         lattice.bounds,
         lattice.known,
     )
-    return FeatureTable(NAMES, matrix)
+    return FeatureTable(Block(NAMES, matrix))
 
 
 @kernel("f8[:, :, ::1](u1[::1], i8[::1], i8, f8[::1], f8[::1], i8[::1], i8[::1])")

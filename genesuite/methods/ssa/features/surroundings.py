@@ -9,7 +9,7 @@ from genesuite.arrays import Floats, Ints
 from genesuite.hmm.jit import kernel
 from genesuite.methods.ssa.backbone import Context
 from genesuite.methods.ssa.candidates import Entries, Kind
-from genesuite.methods.ssa.table import FeatureTable, store
+from genesuite.methods.ssa.table import Block, store
 from genesuite.signals.strand import Strand
 
 TYPICAL_GENOME, GENOME_RANGE = 8000, (1000, 32000)  # bases; these set a feature's zero and range
@@ -37,9 +37,7 @@ def genome_size(strand: Strand) -> float:
     return log(min(max(strand.size, GENOME_RANGE[0]), GENOME_RANGE[1]) / TYPICAL_GENOME)
 
 
-def surrounding_features(
-    entries: Entries, ends: Ints, context: Context, codons: FeatureTable
-) -> FeatureTable:
+def surrounding_features(entries: Entries, ends: Ints, context: Context, codons: Block) -> Block:
     """`ends` is by entry, and `codons` holds their `CodonFeatures`."""
     strand = context.strand
     ours = sum(seed.score for seed in context.seeds)
@@ -57,10 +55,10 @@ def surrounding_features(
         entries.position,
         entries.kind,
         ends,
-        codons["nested"],
-        codons["opposed"],
+        codons.column("nested"),
+        codons.column("opposed"),
     )
-    return FeatureTable(SurroundingFeatures._fields, matrix)
+    return Block(SurroundingFeatures._fields, matrix)
 
 
 @kernel(

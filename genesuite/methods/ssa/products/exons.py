@@ -12,7 +12,7 @@ from genesuite.methods.ssa.features.starts import KOZAK_3, LEADER, augs_between
 from genesuite.methods.ssa.products.proposals import coding_score, covered, open_for
 from genesuite.methods.ssa.signals import ACCEPTOR, DONOR
 from genesuite.methods.ssa.strand_calls import NO_STOP, StrandCalls
-from genesuite.methods.ssa.table import FeatureTable, store
+from genesuite.methods.ssa.table import Block, store
 from genesuite.signals.splicing import site_score
 from genesuite.signals.strand import as_columns, base_at
 
@@ -66,7 +66,7 @@ class FirstExons:
     start: Ints
     donor: Ints
     overhang: Ints  # bases for which its frame stays open in the intron
-    features: FeatureTable
+    features: Block
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +76,7 @@ class LastExons:
     acceptor: Ints
     phase: Ints  # bases of its first codon that lie before the intron
     end: Ints
-    features: FeatureTable
+    features: Block
 
 
 def donor_bits(bases: Bases, donor: int) -> float:
@@ -99,7 +99,7 @@ def first_exons(calls: StrandCalls, donors: Ints, every_start: bool) -> FirstExo
         context.chance_of_stop,
         found,
     )
-    return FirstExons(found[0], found[1], found[2], FeatureTable(FirstExonFeatures._fields, matrix))
+    return FirstExons(found[0], found[1], found[2], Block(FirstExonFeatures._fields, matrix))
 
 
 def last_exons(calls: StrandCalls, acceptors: Ints, shortest: int) -> LastExons:
@@ -119,7 +119,7 @@ def last_exons(calls: StrandCalls, acceptors: Ints, shortest: int) -> LastExons:
         calls.context.chance_of_stop,
         found,
     )
-    return LastExons(found[0], found[1], found[2], FeatureTable(LastExonFeatures._fields, matrix))
+    return LastExons(found[0], found[1], found[2], Block(LastExonFeatures._fields, matrix))
 
 
 @kernel("i8[:, ::1](i8[::1], i8[:, ::1], f8[::1], i8[::1], b1)")

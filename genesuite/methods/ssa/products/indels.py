@@ -19,7 +19,7 @@ from genesuite.methods.ssa.products.proposals import (
     open_for,
 )
 from genesuite.methods.ssa.strand_calls import StrandCalls
-from genesuite.methods.ssa.table import FeatureTable, store
+from genesuite.methods.ssa.table import Block, FeatureTable, store
 from genesuite.signals.strand import as_columns, orf_holding
 
 SHORTEST_PIECE = 90  # bases that each frame must have to itself
@@ -91,7 +91,7 @@ def propose(calls: StrandCalls) -> Proposals | None:
         caller.by_kind,
         entries.position,
         of_entries["slip_stem"],
-        of_entries.weigh({name: weights.get(name, 0.0) for name in START_FIT}),
+        of_entries.weigh({name: weights[name] for name in START_FIT if name in weights}),
         pairs,
     )
     return Proposals(
@@ -102,7 +102,7 @@ def propose(calls: StrandCalls) -> Proposals | None:
         resume=pairs[2],
         end=pairs[3],
         group=np.arange(pairs.shape[1]),
-        features=FeatureTable(IndelFeatures._fields, matrix),
+        features=FeatureTable(Block(IndelFeatures._fields, matrix)),
         genes=lambda number: [],
     )
 

@@ -15,7 +15,7 @@ from genesuite.methods.ssa.products import exons
 from genesuite.methods.ssa.products.proposals import OBSERVED_INTRON, Proposals
 from genesuite.methods.ssa.products.splicing import paired
 from genesuite.methods.ssa.strand_calls import NO_STOP, StrandCalls
-from genesuite.methods.ssa.table import FeatureTable
+from genesuite.methods.ssa.table import Block, FeatureTable
 from genesuite.signals.strand import Strand
 
 SHORTEST_INTRON = 30  # bases; a shorter gap in an alignment is a deletion
@@ -25,6 +25,7 @@ LEAST_SHARE = 0.002  # of the best junction's reads; deep sequencing shows much 
 MOST_JUNCTIONS = 60  # on one strand, those with most reads; adenoviruses use about as many
 MOST_INTRONS = 3  # in one gene
 FAIR_DEPTH, FULL_DEPTH = 3, 12  # reads at which a junction counts as typical, and at most
+ODDS_BY_READS = 2.0  # up to that most, a junction's odds grow as this power of its reads
 MOST_SLIDE = 6  # bases by which an aligner may place an intron off its sites, in a short repeat
 FAINT_START = 0.002  # an AUG of lower probability within a called gene is just one of its codons
 SHORTEST_PROTEIN = 120  # bases of CDS
@@ -108,7 +109,7 @@ def propose(calls: StrandCalls, junctions: Collection[Junction]) -> Proposals | 
     lasts = exons.last_exons(calls, acceptors, shortest=1)
     keys = zip(lasts.acceptor, lasts.phase, lasts.end - lasts.acceptor < 3, strict=True)
     last_of = {key: number for number, key in enumerate(keys)}
-    is_inner = (firsts.features["start_within_gene"] > 1 - FAINT_START).tolist()
+    is_inner = (firsts.features.column("start_within_gene") > 1 - FAINT_START).tolist()
     found, groups = [], dict[object, int]()
     for first, (start, donor) in enumerate(zip(firsts.start, firsts.donor, strict=True)):
         runs = (
@@ -130,7 +131,7 @@ def propose(calls: StrandCalls, junctions: Collection[Junction]) -> Proposals | 
     def middle_exons(number: int) -> tuple[Part, ...]:
         return tuple((a[1], b[0]) for a, b in pairwise(chosen[number]))
 
-    first_exon, last_exon, groups_of = np.array([row[:3] for row in found]).T
+    first_exon, last_exon, groups_of = np.array([row[:3] for row in found]).T.copy()
     proposals = paired(
         OBSERVED_INTRON, calls, firsts, lasts, first_exon, last_exon, groups_of, middle_exons
     )
@@ -139,12 +140,12 @@ def propose(calls: StrandCalls, junctions: Collection[Junction]) -> Proposals | 
     usual = [all(sites_of(strand, *x) in SPLICE_SITES for x in introns) for introns in chosen]
     return proposals and replace(
         proposals,
-        features=FeatureTable.joined(proposals.features, FeatureTable.of(further)),
+        features=FeatureTable(*proposals.features.blocks, Block.of(further)),
         genes=lambda number: [
             gene if usual[number] else gene.flagged("unusual_splice_sites")
             for gene in proposals.genes(number)
         ],
-        offsets=2 * np.log(np.minimum(depth, FULL_DEPTH) / FAIR_DEPTH),
+        offsets=ODDS_BY_READS * np.log(np.minimum(depth, FULL_DEPTH) / FAIR_DEPTH),
     )
 
 

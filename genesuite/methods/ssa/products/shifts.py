@@ -23,7 +23,7 @@ from genesuite.methods.ssa import signals
 from genesuite.methods.ssa.calls import continued, is_in_frame
 from genesuite.methods.ssa.products.proposals import SHIFT, Proposals, covered
 from genesuite.methods.ssa.strand_calls import NO_STOP, StrandCalls
-from genesuite.methods.ssa.table import FeatureTable
+from genesuite.methods.ssa.table import Block, FeatureTable
 from genesuite.signals.strand import Strand
 
 HEAD = 6  # bases by which a signal is first sought; two codons
@@ -126,34 +126,35 @@ def propose(calls: StrandCalls) -> Proposals | None:
         resume=join + skip,
         end=end,
         group=end % size,
-        features=FeatureTable.of(features),
+        features=FeatureTable(Block.of(features)),
         genes=genes,
         offsets=np.array([site.rarity for site in sites]) - TYPICAL_RARITY,
     )
 
 
+def _may_stutter(calls: StrandCalls) -> bool:
+    return not calls.strand.circular and len(calls.context.backbone) >= FEWEST_GENES
+
+
 def _stutters(calls: StrandCalls) -> bool:
     """Whether runs of A lie between the genes, as in a virus whose polymerase makes poly(A) so."""
-    if calls.strand.circular or len(calls.context.backbone) < FEWEST_GENES:
-        return False
     ends = (run.end() for run in STUTTER.finditer(calls.strand.letters))
     return sum(covered(calls.coded.prefix, end - 3, end) < 1 for end in ends) >= FEWEST_STUTTERS
 
 
 def _signals(calls: StrandCalls) -> Iterator[tuple[int, Signal]]:
     """The place of each shift, and its signal."""
-    strand, stutters = calls.strand, _stutters(calls)
+    strand = calls.strand
     letters, turn, (heads, fingers) = strand.letters, strand.turn, _sought()
-    for at in _pairs_of_codons(strand.codons, heads, 3).tolist():
+    first, last = max(turn.start - FINGER_REACH, 0), turn.stop + FINGER_REACH
+    for at in _pairs_of_codons(strand.codons, first, last, heads, 3).tolist():
         for signal in _signals_with(letters[at : at + HEAD]):
-            if (
-                turn.start <= at + signal.read < turn.stop
-                and (stutters or signal is not EDITED_A_RUN)
-                and signal.pattern.match(letters, at + HEAD)
+            if turn.start <= at + signal.read < turn.stop and signal.pattern.match(
+                letters, at + HEAD
             ):
                 yield at + signal.read, signal
     passed = 0  # the end of the last finger
-    for at in _pairs_of_codons(strand.codons, fingers, FIRST_SPACING).tolist():
+    for at in _pairs_of_codons(strand.codons, first, last, fingers, FIRST_SPACING).tolist():
         if at >= passed and (finger := ZINC_FINGER.match(letters, at)):
             passed = finger.end()
             begin = max(int(calls.open_frames[0, at]) - SHORTEST_RUN, at - FINGER_REACH, 0)
@@ -177,11 +178,14 @@ def _signals_with(head: str) -> list[Signal]:
     return [signal for signal in SIGNALS if head in signal.heads]
 
 
-@kernel("i8[::1](i8[::1], b1[:, ::1], i8)")
-def _pairs_of_codons(codons: Ints, sought: Bools, apart: int) -> Ints:
-    return np.array(
-        [at for at in range(len(codons) - apart) if sought[codons[at], codons[at + apart]]]
-    )
+@kernel("i8[::1](i8[::1], i8, i8, b1[:, ::1], i8)")
+def _pairs_of_codons(codons: Ints, first: int, last: int, sought: Bools, apart: int) -> Ints:
+    """The places from first to last where such a pair begins."""
+    found = []
+    for at, (one, other) in enumerate(zip(codons[first:last], codons[first + apart :])):  # noqa: B905
+        if sought[np.uint64(one), np.uint64(other)]:
+            found.append(first + at)
+    return np.array(found)
 
 
 def _rarity(strand: Strand, join: int, signal: Signal) -> float:
@@ -197,6 +201,8 @@ def _rarity(strand: Strand, join: int, signal: Signal) -> float:
 
 def _site(calls: StrandCalls, join: int, signal: Signal) -> Site | None:
     """With its host and tails, if it has both. Tails that another gene has taken are left out."""
+    if signal is EDITED_A_RUN and not _may_stutter(calls):
+        return None
     size = calls.strand.size
     anywhere = signal.kind is EventKind.EDITING  # a ribosome shifts between codons only
     hosts = [
@@ -220,6 +226,8 @@ def _site(calls: StrandCalls, join: int, signal: Signal) -> Site | None:
     ]
     tails.sort(key=lambda tail: -tail[1])
     gene_ends = {gene.right % size for gene in calls.genes + calls.known}
-    if not tails or (signal is EDITED_A_RUN and tails[0][1] % size not in gene_ends):
+    if not tails:
+        return None
+    if signal is EDITED_A_RUN and not (tails[0][1] % size in gene_ends and _stutters(calls)):
         return None
     return Site(host, join, signal, _rarity(calls.strand, join, signal), tails)

@@ -16,7 +16,7 @@ from genesuite.methods.ssa.products import exons
 from genesuite.methods.ssa.products.exons import FirstExons, LastExons, acceptor_bits, donor_bits
 from genesuite.methods.ssa.products.proposals import INTRON, Proposals, covered
 from genesuite.methods.ssa.strand_calls import StrandCalls
-from genesuite.methods.ssa.table import FeatureTable, store
+from genesuite.methods.ssa.table import Block, FeatureTable, store
 from genesuite.signals.strand import as_columns
 
 SHORTEST_INTRON, LONGEST_INTRON = 65, 5000  # bases
@@ -120,17 +120,20 @@ def _pairs(
 ) -> Ints:
     """[field, pair]: its first exon, its last exon, and the end of that within one turn."""
     found, last_bits = [], [acceptor_bits(bases, acceptor) for acceptor in acceptors]
+    by_phase = [np.flatnonzero(phases == phase) for phase in range(3)]
     for first in range(len(starts)):
         donor, length = donors[first], donors[first] - starts[first]
         if length > LONGEST_FIRST_EXON:
             continue
         phase, first_bits = length % 3, donor_bits(bases, donor)
         shortest = max(SHORTEST_PROTEIN - length, TELLING_EXON * (overhangs[first] >= TELLING_EXON))
-        nearest, beyond = donor + SHORTEST_INTRON, donor + LONGEST_INTRON
-        for last in range(np.searchsorted(acceptors, nearest), np.searchsorted(acceptors, beyond)):
+        farthest = min(donor + LONGEST_INTRON, starts[first] + size)
+        for last in by_phase[phase]:
             acceptor = acceptors[last]
+            if acceptor >= farthest:
+                break
             if (
-                (phases[last] == phase)
+                (acceptor >= donor + SHORTEST_INTRON)
                 & (first_bits + last_bits[last] >= PAIR_BITS)
                 & (acceptor + shortest <= ends[last])
                 & (ends[last] <= starts[first] + size)
@@ -159,7 +162,6 @@ def paired(
     strand = calls.strand
     start, donor = firsts.start[first], firsts.donor[first]
     acceptor, end = lasts.acceptor[last], lasts.end[last]
-    of_first, of_last = firsts.features.take(first), lasts.features.take(last)
     of_pair = _describe(
         strand.bases,
         strand.circular,
@@ -171,10 +173,16 @@ def paired(
         firsts.overhang[first],
         acceptor,
         end,
-        of_first.matrix,
-        of_last.matrix,
+        first,
+        last,
+        firsts.features.matrix,
+        lasts.features.matrix,
     )
-    features = FeatureTable.joined(of_first, of_last, FeatureTable(PairFeatures._fields, of_pair))
+    features = FeatureTable(
+        firsts.features._replace(items=first),
+        lasts.features._replace(items=last),
+        Block(PairFeatures._fields, of_pair),
+    )
 
     def genes(number: int) -> list[Gene]:
         first_exon = int(start[number]), int(donor[number])
@@ -195,8 +203,8 @@ def paired(
 
 
 @kernel(
-    "f8[:, ::1](u1[::1], b1, f8, f8, b1, f8[::1], i8[::1], i8[::1], i8[::1], i8[::1], f8[:, ::1],"
-    " f8[:, ::1])"
+    "f8[:, ::1](u1[::1], b1, f8, f8, b1, f8[::1], i8[::1], i8[::1], i8[::1], i8[::1], i8[::1],"
+    " i8[::1], f8[:, ::1], f8[:, ::1])"
 )
 def _describe(
     bases: Bases,
@@ -209,35 +217,37 @@ def _describe(
     overhangs: Ints,
     acceptors: Ints,
     ends: Ints,
-    first: Floats,
-    last: Floats,
+    firsts: Ints,
+    lasts: Ints,
+    of_first: Floats,
+    of_last: Floats,
 ) -> Floats:
-    """`first` and `last` are the features of the exons, as [feature, pair]."""
+    """The last two are the exons' own features, as [feature, exon]. The six before are by pair."""
     matrix, a_or_t = np.empty((WIDTH, len(donors))), np.zeros(len(bases) + 1, dtype=np.int64)
     count = 0
     for at in range(len(bases)):
         count += (bases[at] == A) | (bases[at] == T)
         a_or_t[at + 1] = count
     for pair in range(len(donors)):
-        donor, acceptor = donors[pair], acceptors[pair]
+        donor, acceptor, first, last = donors[pair], acceptors[pair], firsts[pair], lasts[pair]
         intron, intron_codes = acceptor - donor, covered(coded, donor, acceptor)
         intron_length = np.log(max(intron / SHORT_INTRON, 1.0))
-        last_open = last[LEAD_OPEN, pair] + last[LAST_OPEN, pair]  # one of them is zero
+        last_open = of_last[LEAD_OPEN, last] + of_last[LAST_OPEN, last]  # one of them is zero
         features = PairFeatures(
             bias=1.0,
             circular=circular,
             genome_size=log_size,
             gene_count=gene_count,
             polyprotein=has_polyprotein,
-            weaker_site=min(first[DONOR, pair], last[ACCEPTOR, pair]),
+            weaker_site=min(of_first[DONOR, first], of_last[ACCEPTOR, last]),
             intron_length=intron_length,
             short_on_circle=circular & (intron < 2 * SHORT_INTRON),
             intron_codes=intron_codes,
             long_and_empty=intron_length * (1 - intron_codes),
             intron_at=10 * ((a_or_t[acceptor] - a_or_t[donor]) / intron - count / len(a_or_t)),
-            all_open=np.log(np.exp(first[FIRST_OPEN, pair]) + np.exp(last_open) - 1),
+            all_open=np.log(np.exp(of_first[FIRST_OPEN, first]) + np.exp(last_open) - 1),
             within_one_frame=overhangs[pair] == ends[pair] - donor,
-            joins_two_genes=first[START_IS_CALLED, pair] * last[LAST_IS_GENE, pair],
+            joins_two_genes=of_first[START_IS_CALLED, first] * of_last[LAST_IS_GENE, last],
         )
         store(features, matrix, pair)
     return matrix
