@@ -1,7 +1,7 @@
-"""The tables of ssa-annotate on the wide set: kinds of gene, lost bases, and RNA-seq evidence."""
+"""The tables of ssa-annotate on the wide set: kinds of gene, lost bases, and evidence."""
 
 import subprocess
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +12,9 @@ from benchmarks.datasets.rna_viruses import CODE, Genome
 from benchmarks.datasets.virus_damage import simulated_reads, with_indel
 from benchmarks.report import write_table
 from genesuite import virome
-from genesuite.genes.gene import along
+from genesuite.genes.evidence import Source
+from genesuite.genes.gene import Annotation, along
+from genesuite.genes.sequence import Sequence
 from genesuite.io.annotations import read_annotations
 from genesuite.io.evidence import EvidenceFile, read_evidence
 from genesuite.io.formats.gff3 import format_gff3
@@ -21,6 +23,12 @@ from genesuite.methods import ssa
 PAGE = "ssa-annotate"
 OVERALL = "protein F1", "stop F1", "every protein right", "sure calls", "wrong among sure calls"
 HOMOPOLYMER = 5  # bases in the shortest run that loses one
+MINIMAP2 = ["minimap2", "-t1", "-ax", "splice", "-k13", "target.fa", "queries.fa"]
+EXONERATE = [
+    *("exonerate", "--model", "protein2genome", "--showtargetgff", "yes"),
+    *("--showalignment", "no", "--showvulgar", "no", "queries.fa", "target.fa"),
+]
+RELATIVES = 3  # of the same genus, whose spliced proteins are aligned
 Models = dict[str, ssa.Model]  # by family, each fitted without it
 
 
@@ -80,36 +88,44 @@ def report_indels(genomes: list[Genome], models: Models) -> None:
     write_table(PAGE, "lost base", header, [row])
 
 
+def spliced_proteins(reference: Annotation) -> list[str]:
+    genes = (gene for gene, kind in with_kinds(reference) if kind == "spliced")
+    return [gene.protein(reference.sequence, CODE) for gene in genes]
+
+
+def aligned(command: list[str], target: Sequence, queries: list[str], work: Path) -> list[Source]:
+    """The evidence that an aligner prints. Its command names target.fa and queries.fa."""
+    (work / "target.fa").write_text(f">{target.name}\n{target.letters}\n")
+    (work / "queries.fa").write_text("".join(f">q{n}\n{x}\n" for n, x in enumerate(queries)))
+    printed = subprocess.run(command, cwd=work, check=True, capture_output=True).stdout
+    (work / "aligned").write_bytes(printed)
+    return read_evidence([EvidenceFile(str(work / "aligned"))], [target])
+
+
 def report_evidence(genomes: list[Genome], models: Models, work: Path) -> None:
-    """Needs minimap2."""
-    rng, alone, helped = np.random.default_rng(6), [], []
-    target, reads, aligned = (work / name for name in ("genome.fa", "reads.fa", "reads.sam"))
-    for genome in genomes:
+    """Needs minimap2 and exonerate."""
+    rng, found = np.random.default_rng(6), defaultdict[str, Pairs](list)
+    spliced = [genome for genome in genomes if spliced_proteins(genome.reference)]
+    for genome in spliced:
         reference, sequence = genome.reference, genome.reference.sequence
-        if any(kind == "spliced" for _, kind in with_kinds(reference)):
-            target.write_text(f">{sequence.name}\n{sequence.letters}\n")
-            made = simulated_reads(reference, rng)
-            reads.write_text("".join(f">read{n}\n{read}\n" for n, read in enumerate(made)))
-            command = "minimap2", "-t1", "-ax", "splice", "-k13", "-o", aligned, target, reads
-            subprocess.run(command, check=True, capture_output=True)
-            evidence = read_evidence([EvidenceFile(str(aligned))], [sequence])
-            for pairs, given in (alone, []), (helped, evidence):
-                found = ssa.annotate(sequence, model=models[genome.family], evidence=given)
-                pairs.append((reference, found))
+        reads = aligned(MINIMAP2, sequence, simulated_reads(reference, rng), work)
+        runs = {"alone": [], "with reads": reads}
+        genus = genome.details["genus"]
+        kin = [g for g in spliced if g is not genome and g.details["genus"] == genus != "NA"]
+        if proteins := [x for g in kin[:RELATIVES] for x in spliced_proteins(g.reference)]:
+            runs["those with relatives, alone"] = []
+            runs["with the relatives' proteins"] = aligned(EXONERATE, sequence, proteins, work)
+        for name, evidence in runs.items():
+            called = ssa.annotate(sequence, model=models[genome.family], evidence=evidence)
+            found[name].append((reference, called))
 
     def line(name: str, pairs: Pairs) -> list[object]:
-        spliced = [(g, r) for r, found in pairs for g in found.genes if viral_kinds.is_spliced(g)]
-        right = sum(viral_kinds.is_right(*call) for call in spliced)
-        return [name, *cells(pairs, ("spliced", "protein F1")), len(spliced), right]
+        calls = [(g, r) for r, found in pairs for g in found.genes if viral_kinds.is_spliced(g)]
+        right = sum(viral_kinds.is_right(*call) for call in calls)
+        return [name, len(pairs), *cells(pairs, ("spliced", "protein F1")), len(calls), right]
 
-    header = (
-        f"{len(alone)} records",
-        "spliced proteins right, %",
-        "protein F1",
-        "spliced calls",
-        "right",
-    )
-    write_table(PAGE, "evidence", header, [line("alone", alone), line("with reads", helped)])
+    header = "", "records", "spliced proteins right, %", "protein F1", "spliced calls", "right"
+    write_table(PAGE, "evidence", header, [line(*item) for item in found.items()])
 
 
 def report_large(folder: Path) -> None:

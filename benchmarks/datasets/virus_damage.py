@@ -93,6 +93,6 @@ def simulated_reads(reference: Annotation, rng: np.random.Generator) -> list[str
     for gene in reference.genes:
         if any(event.skipped >= SHORTEST_INTRON for event in gene.events):
             add(sorted(gene.parts), TRUE_READS)
-    for start, end, _ in false_junctions(sequence, rng, FALSE_JUNCTIONS):
+    for start, end, *_ in false_junctions(sequence, rng, FALSE_JUNCTIONS):
         add([(max(start - UTR, 0), start), (end, min(end + UTR, len(sequence)))], FALSE_READS)
     return reads

@@ -97,6 +97,42 @@ def test_one_observed_intron_gives_tat_and_rev(sign):
     assert {gene.parts: gene.flags for gene in spliced} == {TAT: (), REV: ()}
 
 
+def spliced_with_protein(sequence, strand, blocks, phases=()):
+    chains = {sequence.name: [evidence.Structure(strand, tuple(sorted(blocks)), phases)]}
+    shown = [evidence.Source("relative", evidence.PROTEIN, chains=chains)]
+    found = ssa.annotate(sequence, evidence=shown)
+    genes = (g if strand > 0 else g.mirrored(len(sequence)) for g in found.genes + found.candidates)
+    return {g.parts: g.probability for g in genes if g.events and "inferred_intron" not in g.flags}
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_an_aligned_protein_vouches_for_its_own_frame(sign):
+    sequence = HIV if sign > 0 else HIV.reverse_complement()
+    with_tat, with_rev = (
+        spliced_with_protein(
+            sequence, sign, [p if sign > 0 else (len(HIV) - p[1], len(HIV) - p[0]) for p in parts]
+        )
+        for parts in (TAT, REV)
+    )
+    assert with_tat[TAT] > 0.5 > with_rev.get(TAT, 0)
+    assert with_rev[REV] > max(with_tat.get(REV, 0), 0.5)
+
+
+def test_a_stated_phase_holds_though_the_alignment_has_a_frameshift():
+    shifted = (TAT[0][0] + 1, TAT[0][1]), TAT[1]
+    phases = tuple(Gene(1, TAT).phases())
+    assert spliced_with_protein(HIV, 1, shifted, phases) == spliced_with_protein(HIV, 1, TAT)
+
+
+def test_a_gap_in_a_protein_alignment_is_no_intron_without_splice_sites():
+    blocks = (6244, 6844), (6964, 8806)
+    assert not any(
+        len(parts) > 1 and parts[0][1] == 6844 for parts in spliced_with_protein(HIV, 1, blocks)
+    )
+    with_reads = ssa.annotate(HIV, evidence=source((6844, 6964)))
+    assert any("unusual_splice_sites" in g.flags for g in with_reads.genes + with_reads.candidates)
+
+
 def test_an_observed_intron_may_span_the_origin():
     ring = rotated(Sequence(HIV.name, HIV.letters[700:9500]), 6500)
     found = ssa.annotate(ring, evidence=source((6055 - 7200 + len(ring), 8368 - 7200 + len(ring))))

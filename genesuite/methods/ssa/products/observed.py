@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from genesuite.arrays import Floats
 from genesuite.genes import evidence
+from genesuite.genes.evidence import UNKNOWN
 from genesuite.genes.sequence import Sequence
 from genesuite.intervals import Part
 from genesuite.methods.ssa.products import exons
@@ -37,46 +39,86 @@ class Junction(NamedTuple):
     start: int
     end: int
     depth: float  # reads or alignments
+    phase: int = UNKNOWN  # for an aligned protein: the bases of a codon that lie before the intron
+
+
+class Run(NamedTuple):
+    """The introns that a ribosome reads through, from one AUG."""
+
+    introns: tuple[Part, ...]
+    read: int  # bases up to the last of them
+    depth: float = np.inf  # of the weakest
+    stops: bool = False  # whether the codon across the last is a stop
 
 
 def junctions_of(sources: Iterable[evidence.Source], sequence: Sequence) -> list[Junction]:
     """The introns that the sources show on this sequence. A protein or a gene counts as full."""
-    depths: dict[Part, float] = defaultdict(float)
+    depths: dict[tuple[int, int, int], float] = defaultdict(float)
     for source in sources:
         for signal in source.signals.get(sequence.name, ()):
             if signal.kind == evidence.INTRON:
-                depths[signal.start, signal.end] += signal.depth
+                depths[signal.start, signal.end, UNKNOWN] += signal.depth
+        if source.kind == evidence.REPEATS:
+            continue
         worth = FULL_DEPTH if source.kind in (evidence.PROTEIN, evidence.PREDICTION) else 1
-        for chain in (
-            source.chains.get(sequence.name, ()) if source.kind != evidence.REPEATS else ()
-        ):
+        for chain in source.chains.get(sequence.name, ()):
             for (_, start), (end, _) in pairwise(chain.exons or chain.blocks):
-                depths[start, end] += worth * chain.depth
+                phase = _phase(chain, start, end) if source.kind == evidence.PROTEIN else UNKNOWN
+                depths[start, end, phase] += worth * chain.depth
     return [
-        Junction(start, end, depth)
-        for (start, end), depth in sorted(depths.items())
+        Junction(start, end, depth, phase)
+        for (start, end, phase), depth in sorted(depths.items())
         if end - start >= SHORTEST_INTRON and depth > 0
     ]
+
+
+def _phase(protein: evidence.Structure, start: int, end: int) -> int:
+    """Of one of its introns: as stated for the next block, or else from the blocks before."""
+    stated = dict(zip(protein.blocks, protein.phases, strict=False))
+    if protein.strand > 0:
+        before = [block for block in protein.blocks if block[1] <= start]
+        following = next((block for block in protein.blocks if block[0] == end), None)
+    else:
+        before = [block for block in protein.blocks if block[0] >= end]
+        following = next((block for block in protein.blocks if block[1] == start), None)
+    if following is None or not protein.strand:
+        return UNKNOWN
+    if stated.get(following, UNKNOWN) != UNKNOWN:
+        return -stated[following] % 3
+    return sum(right - left for left, right in before) % 3
 
 
 def sites_of(strand: Strand, donor: int, acceptor: int) -> str:
     return strand.letters[donor : donor + 2] + strand.letters[acceptor - 2 : acceptor]
 
 
-def introns_along(strand: Strand, junctions: Collection[Junction]) -> dict[Part, float]:
-    """The depth of each intron with its sites on this strand; or with none, but many reads."""
-    depths: dict[Part, float] = defaultdict(float)
-    for start, end, depth in junctions:
+def introns_along(strand: Strand, junctions: Collection[Junction]) -> dict[Part, Floats]:
+    """Each intron with its sites on this strand, or with none but many reads; its depth by phase.
+
+    A protein vouches only for its own phase. Nor does it vouch for an intron without sites, since
+    aligners bridge a relative's deletions with those.
+    """
+    depths: dict[Part, Floats] = defaultdict(lambda: np.zeros(3))
+    for start, end, depth, phase in junctions:
         donor = (start if strand.sign > 0 else strand.size - end) % strand.size + strand.turn.start
         acceptor = donor + end - start
         if acceptor >= len(strand.bases):
             continue
-        if intron := _on_splice_sites(strand, donor, acceptor):
+        intron = _on_splice_sites(strand, donor, acceptor)
+        if intron and phase != UNKNOWN:
+            is_own = np.arange(3) == (phase + intron[1] - acceptor) % 3
+            depths[intron] += np.where(is_own, depth, depth / FULL_DEPTH)
+        elif intron:
             depths[intron] += depth
-        elif depth >= FULL_DEPTH and sites_of(strand, donor, acceptor) not in OPPOSITE_SITES:
+        elif (
+            phase == UNKNOWN
+            and depth >= FULL_DEPTH
+            and sites_of(strand, donor, acceptor) not in OPPOSITE_SITES
+        ):
             depths[donor, acceptor] += depth
-    best = sorted(depths, key=lambda intron: -depths[intron])[:MOST_JUNCTIONS]
-    return {x: depths[x] for x in sorted(best) if depths[x] >= LEAST_SHARE * depths[best[0]]}
+    most = {intron: by_phase.max() for intron, by_phase in depths.items()}
+    best = sorted(most, key=lambda intron: -most[intron])[:MOST_JUNCTIONS]
+    return {x: depths[x] for x in sorted(best) if most[x] >= LEAST_SHARE * most[best[0]]}
 
 
 def _on_splice_sites(strand: Strand, donor: int, acceptor: int) -> Part | None:
@@ -109,35 +151,33 @@ def propose(calls: StrandCalls, junctions: Collection[Junction]) -> Proposals | 
     lasts = exons.last_exons(calls, acceptors, shortest=1)
     keys = zip(lasts.acceptor, lasts.phase, lasts.end - lasts.acceptor < 3, strict=True)
     last_of = {key: number for number, key in enumerate(keys)}
-    is_inner = (firsts.features.column("start_within_gene") > 1 - FAINT_START).tolist()
-    found, groups = [], dict[object, int]()
-    for first, (start, donor) in enumerate(zip(firsts.start, firsts.donor, strict=True)):
-        runs = (
-            ()
-            if is_inner[first]
-            else _read_through(calls, depths, (), int(donor), int(donor - start))
-        )
-        for introns, read, stops in runs:
-            last = last_of.get((introns[-1][1], read % 3, stops))
+    may_begin = (firsts.features.column("start_within_gene") <= 1 - FAINT_START).tolist()
+    found, chosen, groups = [], list[Run](), dict[object, int]()
+    for first in compress(range(len(firsts.start)), may_begin):
+        start, donor = int(firsts.start[first]), int(firsts.donor[first])
+        for run in _runs(calls, depths, Run((), donor - start), donor):
+            acceptor = run.introns[-1][1]
+            last = last_of.get((acceptor, run.read % 3, run.stops))
             if last is None or lasts.end[last] - start > strand.size:
                 continue
-            if read + lasts.end[last] - introns[-1][1] >= SHORTEST_PROTEIN:
-                group = groups.setdefault((introns, start % 3), len(groups))
-                found.append((first, last, group, introns))
+            if run.read + lasts.end[last] - acceptor >= SHORTEST_PROTEIN:
+                found.append(
+                    (first, last, groups.setdefault((run.introns, start % 3), len(groups)))
+                )
+                chosen.append(run)
     if not found:
         return None
-    chosen = [introns for *_, introns in found]
 
     def middle_exons(number: int) -> tuple[Part, ...]:
-        return tuple((a[1], b[0]) for a, b in pairwise(chosen[number]))
+        return tuple((a[1], b[0]) for a, b in pairwise(chosen[number].introns))
 
-    first_exon, last_exon, groups_of = np.array([row[:3] for row in found]).T.copy()
+    first_exon, last_exon, groups_of = np.array(found).T.copy()
     proposals = paired(
         OBSERVED_INTRON, calls, firsts, lasts, first_exon, last_exon, groups_of, middle_exons
     )
-    depth = np.array([min(depths[intron] for intron in introns) for introns in chosen])
-    further = {"further_introns": np.array([len(introns) - 1.0 for introns in chosen])}
-    usual = [all(sites_of(strand, *x) in SPLICE_SITES for x in introns) for introns in chosen]
+    depth = np.array([run.depth for run in chosen])
+    further = {"further_introns": np.array([len(run.introns) - 1.0 for run in chosen])}
+    usual = [all(sites_of(strand, *x) in SPLICE_SITES for x in run.introns) for run in chosen]
     return proposals and replace(
         proposals,
         features=FeatureTable(*proposals.features.blocks, Block.of(further)),
@@ -149,21 +189,21 @@ def propose(calls: StrandCalls, junctions: Collection[Junction]) -> Proposals | 
     )
 
 
-def _read_through(
-    calls: StrandCalls, introns: Collection[Part], passed: tuple[Part, ...], donor: int, read: int
-) -> Iterator[tuple[tuple[Part, ...], int, bool]]:
-    """Each run of introns from this donor, the bases read up to its end, and whether the codon
-    across its last intron is a stop.
-    """
-    strand, phase = calls.strand, read % 3
-    for acceptor in (end for start, end in introns if start == donor):
+def _runs(calls: StrandCalls, depths: dict[Part, Floats], so_far: Run, donor: int) -> Iterator[Run]:
+    """Each way to go on from this donor."""
+    strand, phase = calls.strand, so_far.read % 3
+    for acceptor in (end for start, end in depths if start == donor):
         whole = acceptor + -phase % 3
         split = strand.letters[donor - phase : donor] + strand.letters[acceptor:whole]
-        run, stops = (*passed, (donor, acceptor)), strand.code.translate(split) == "*"
-        yield run, read, stops
+        run = Run(
+            introns=(*so_far.introns, (donor, acceptor)),
+            read=so_far.read,
+            depth=min(so_far.depth, depths[donor, acceptor][phase]),
+            stops=strand.code.translate(split) == "*",
+        )
+        yield run
         stop = int(calls.open_frames[1, whole])
-        if len(run) < MOST_INTRONS and stop != NO_STOP and not stops:
-            for following in sorted({start for start, _ in introns if whole < start < stop}):
-                yield from _read_through(
-                    calls, introns, run, following, read + following - acceptor
-                )
+        if len(run.introns) < MOST_INTRONS and stop != NO_STOP and not run.stops:
+            for following in sorted({start for start, _ in depths if whole < start < stop}):
+                further = run._replace(read=run.read + following - acceptor)
+                yield from _runs(calls, depths, further, following)
