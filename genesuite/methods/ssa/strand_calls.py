@@ -118,7 +118,7 @@ def _open_frames(is_stop: Bools, in_gap: Bools) -> Ints:
     size = len(is_stop)
     frames = np.empty((2, size + 3), dtype=np.int64)
     for at in range(size + 3):
-        closed = at < 3 or is_stop[at - 3] | in_gap[at - 3] | in_gap[at - 1]
+        closed = at < 3 or is_stop[at - 3] | in_gap[at - 3] | in_gap[min(at, size) - 1]
         frames[0, at] = at if closed else frames[0, at - 3]
     for at in range(size + 2, -1, -1):
         if at + 3 > size or in_gap[at] | in_gap[at + 2]:
