@@ -239,7 +239,7 @@ ask for the ORFs that were not called.
 
 **Reading the result**
 
-The score column of the GFF3 is the probability that the ORF is a gene. Genes above 0.4 are
+The score column of the GFF3 is the probability that the ORF is a gene. Genes above 0.35 are
 reported. The attributes say how far to trust the rest:
 
 start_probability
