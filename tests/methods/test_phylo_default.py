@@ -222,7 +222,8 @@ def test_both_halves_of_a_gene_that_a_lost_base_splits_are_flagged(sign, origin)
     rows = {n: t[origin:] + t[:origin] for n, t in rows.items()}
     rows = {n: t if sign > 0 else reverse_complement(t) for n, t in rows.items()}
     genes = first_row(Alignment.of(rows, circular=origin > 0)).annotation.genes
-    rest, gag, gag_pol = (g.attributes.get("flag") for g in sorted(genes, key=lambda g: g.length))
+    long = sorted((gene for gene in genes if gene.length > 600), key=lambda gene: gene.length)
+    rest, gag, gag_pol = (gene.attributes.get("flag") for gene in long)
     assert gag is None
     assert "stop_not_in_relatives" in gag_pol
     assert "begins_earlier_in_relatives" in rest
