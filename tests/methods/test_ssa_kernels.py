@@ -1,11 +1,13 @@
 """The fast parts of ssa-annotate's default method, against plain loops."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from genesuite.genes.gene import Gene
+from genesuite.genes.sequence import Sequence
 from genesuite.methods import ssa
 from genesuite.methods.ssa import features, signals
 from genesuite.methods.ssa.backbone import Context, Seed, choose_backbone
@@ -114,3 +116,15 @@ def test_the_frames_of_a_known_gene(gene):
 def test_asking_for_genes_only_changes_no_gene():
     brief = ssa.annotate(HIV, genes_only=True)
     assert (brief.genes, brief.candidates) == (ssa.annotate(HIV).genes, ())
+
+
+def test_the_shadow_of_a_gene_is_no_gene_with_or_without_candidates():
+    """Codons that end in C leave the opposite frame open."""
+    codons = [HIV.letters[at : at + 2] + "C" for at in range(2101, 5104, 3)]
+    sequence = Sequence("s", "TAGCTAGCCACCATG" + "".join(codons) + "CATTAAGCTTA")
+    shipped = ssa.model.shipped_model()
+    eager = replace(shipped, weights={**shipped.weights, "antisense": 0, "minor_strand": 0})
+    brief, full = (ssa.annotate(sequence, model=eager, genes_only=only) for only in (True, False))
+    assert brief.genes == full.genes
+    assert len({gene.strand for gene in full.genes}) == 1
+    assert any(g.strand != full.genes[0].strand and g.probability > 0.5 for g in full.candidates)

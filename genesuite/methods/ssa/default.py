@@ -1,6 +1,7 @@
 """The default method: the eight states on each strand, with fitted weights on whole genes."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 
 import numpy as np
 
@@ -60,7 +61,8 @@ def gather(
     chosen, depth = backbone.choose_backbone(given, seeds, strands[1])
     own, result = backbone.own_contrast(chosen, strands, tables), []
     for sign, (orfs, entries, genes, shipped, chance) in found.items():
-        if skip_idle and not genes and _is_idle(sign, orfs, entries, chosen, depth[-sign]):
+        is_idle = not genes and _is_idle(sign, orfs, entries, chosen, depth[-sign])
+        if skip_idle and is_idle:
             continue
         frames, strand = known_frames(genes, size), strands[sign]
         if genes:
@@ -78,7 +80,7 @@ def gather(
         )
         by_entry = features.entry_features(lattice, context)
         by_state = features.state_features(lattice, context)
-        result.append(Described(lattice, context, by_entry, by_state))
+        result.append(Described(lattice, context, by_entry, by_state, is_idle))
     return result
 
 
@@ -110,10 +112,17 @@ def annotate(
     genes_only: bool = False,
     junctions: Collection[Junction] = (),
 ) -> Annotation:
-    skip_idle = genes_only and bool(model.products) and not junctions
+    # Where all lies opposite the backbone, a long frame is its shadow: a candidate at most.
+    mute_idle = bool(model.products) and not junctions
     strands = [
-        StrandCalls(strand, along(known, strand.lattice.strand.sign, len(sequence)), model)
-        for strand in gather(sequence, code, known, model.codons, skip_idle=skip_idle)
+        StrandCalls(
+            strand,
+            known=along(known, strand.lattice.strand.sign, len(sequence)),
+            model=replace(model, called=np.inf) if mute_idle and strand.is_idle else model,
+        )
+        for strand in gather(
+            sequence, code, known, model.codons, skip_idle=mute_idle and genes_only
+        )
     ]
     return decode(sequence, known, strands, products.scorer(model), genes_only, junctions)
 

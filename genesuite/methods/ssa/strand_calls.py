@@ -30,6 +30,7 @@ class Described:
     context: backbone.Context
     entry_features: FeatureTable  # [entry]
     state_features: FeatureTable  # [step, state]
+    is_idle: bool = False  # the other strand's genes leave no room for one here
 
     def posterior(self, weights: Weights, added: Floats | float = 0.0) -> Posterior:
         """`added` is a further log weight for each entry, from other evidence."""
