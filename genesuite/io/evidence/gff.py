@@ -67,6 +67,8 @@ class _Program:
         self._transcripts: set[tuple[str, Structure]] = set()
         self.kinds: dict[str, str | None] = {}  # each type of row, and the signal that it is
         self.aligned = bool(_PROTEIN_ALIGNERS.search(label))
+        self._is_finder = bool(_FINDERS.search(label))
+        self._has_local_hits = bool(_LOCAL_ALIGNERS.search(label))
         self.has_cds = False
         self.chains: list[tuple[str, str, Structure]] = []  # each with its kind and sequence
         self.signals: list[tuple[str, Signal, bool]] = []  # and whether it is part of a gene
@@ -127,9 +129,9 @@ class _Program:
         rows = rows or ([] if self.has_cds else group.rows("exon"))
         if not rows or _NOT_CODING.search(first.kind):
             return
-        usual = ev.PREDICTION if _FINDERS.search(self.label) else ev.TRANSCRIPT
+        usual = ev.PREDICTION if self._is_finder else ev.TRANSCRIPT
         kind = _MATCHES.get(first.kind) or (ev.PROTEIN if self.aligned else usual)
-        if _LOCAL_ALIGNERS.search(self.label):  # the gaps between hits are no introns
+        if self._has_local_hits:  # the gaps between hits are no introns
             found = [Structure(row.strand, (row.part,), name=name, fragment=True) for row in rows]
         else:
             blocks = merged(block for row in rows for block in _aligned_blocks(row))
