@@ -59,3 +59,16 @@ def test_batches_keep_the_order_and_end_when_full(seed):
     assert [size for batch in found for size in batch] == sizes
     assert all(sum(batch[:-1]) < 10 for batch in found)
     assert all(sum(batch) >= 10 for batch in found[:-1])
+
+
+def test_sorted_sets_hold_each_number_once(seed):
+    left, right, _, _ = drawn(seed)
+    assert intervals.sorted_set(left).tolist() == sorted(set(left.tolist()))
+    assert intervals.is_among(right, np.sort(left)).tolist() == [end in left for end in right]
+
+
+def test_a_cover_takes_stretches_in_any_order(seed):
+    left, right, _, inside = drawn(seed)
+    ends = np.sort(np.random.default_rng(seed).integers(-5, SIZE + 5, size=(2, 200)), axis=0)
+    expected = [inside.any(axis=0)[a:b].sum() for a, b in ends.clip(0).T]
+    assert intervals.Cover(left, right)(*ends).tolist() == expected

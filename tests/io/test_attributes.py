@@ -24,3 +24,18 @@ def test_looking_up_gives_what_gffutils_does(seed):
         for key in KEYS:
             [row] = parse_rows([line], "test", bulk=True)
             assert row.values(key) == parsed.values(key), text
+
+
+def test_gffutils_keeps_its_own_class_of_attributes():
+    from gffutils import attributes, feature
+
+    list(parse_rows(["c\tx\tCDS\t1\t9\t.\t+\t0\tID=a"], "test"))
+    assert feature.dict_class is attributes.Attributes
+
+
+@pytest.mark.parametrize("bulk", [False, True])
+def test_only_the_needless_rows_of_genes_are_left_out(bulk):
+    rows = ("x", "intron", "Parent=a"), ("x", "intron", "src=E"), ("y", "intron", "Parent=é")
+    lines = [f"c\t{label}\t{kind}\t1\t9\t.\t+\t.\t{text}" for label, kind, text in rows] * 400
+    found = parse_rows(lines, "test", bulk, needless={"x\tintron"})
+    assert [row.number for row in found] == [n for n in range(1, 1201) if n % 3 != 1]
