@@ -14,6 +14,7 @@ from genesuite.arrays import Bools, Floats, Ints
 from genesuite.genes.gene import Annotation, Gene, along
 from genesuite.hmm.weights import Columns, weigh
 from genesuite.methods.ssa import default
+from genesuite.methods.ssa.chain import LIMIT
 from genesuite.methods.ssa.model import Model, Weights
 from genesuite.methods.ssa.products import indels, observed, shifts, splicing
 from genesuite.methods.ssa.products.proposals import (
@@ -30,12 +31,13 @@ from training.ssa_chain import stacked
 # Of the Gaussian priors. Few families have introns, so their weights are held closer to zero.
 PRECISIONS = {SHIFT: 1.0, INTRON: 4.0, OBSERVED_INTRON: 2.0, INDEL: 1.0}
 BIAS_PRECISION = 0.02
+FALSE_PER_TRUE = 2  # junctions that are made up, for each of the reference
 LOST = 0.8  # the share of indels that are lost bases, as in nanopore assemblies
 RUNS = 1, 4, 5, 5  # the shortest run of one letter in which an indel is placed
 INTACT = "intact"  # marks the proposals of an indel in a genome that has none
 DAMAGED_SHARE = 0.1  # of a genome with an indel, as an example of what is no shift
 FALSE_ALARMS = 0.038  # the share of intact genomes that may be flagged for an indel
-RUN = 6  # bases over which an indel may be placed anywhere
+INDEL_SLACK = 6  # bases over which an indel may be placed anywhere
 # Log odds from a signal's rarity at which a record that lacks the product has just left it out.
 NO_ACCIDENT = 3.5
 MISPLACED = 9  # bases by which a record's spliced CDS may be too long or short
@@ -79,7 +81,7 @@ def example(sets: list[Judged]) -> crf.Example:
 
     def over(allowed: Bools | bool, or_none: Bools | bool) -> crf.Sum:
         def total(scores: list[Floats]) -> tuple[float, list[Floats]]:
-            odds = np.exp(scores[0].clip(-200, 200)) * allowed
+            odds = np.exp(scores[0].clip(-LIMIT, LIMIT)) * allowed
             totals = np.bincount(group, odds) + or_none
             return float(share @ np.log(totals)), [odds * (share / totals)[group]]
 
@@ -124,7 +126,9 @@ def _is_same(gene: Gene, true: Gene, size: int, any_start: bool) -> bool:
 
 def are_the_indel(pairs: Proposals, indel: Indel) -> Bools:
     size = len(indel.sequence)
-    within = (indel.place - pairs.resume + RUN) % size <= pairs.leave - pairs.resume + 2 * RUN
+    within = (
+        indel.place - pairs.resume + INDEL_SLACK
+    ) % size <= pairs.leave - pairs.resume + 2 * INDEL_SLACK
     right: Bools = within & ((pairs.end - indel.end) % size == 0)
     return right
 
@@ -139,7 +143,7 @@ def judged_proposals(
 ) -> Iterator[tuple[str, Judged]]:
     """Of every kind, from the calls on one genome and from a damaged copy of it."""
     model, junctions = strands[0].model, true_junctions(reference)
-    junctions += false_junctions(reference.sequence, rng, count=2 * len(junctions))
+    junctions += false_junctions(reference.sequence, rng, count=FALSE_PER_TRUE * len(junctions))
     for calls in strands:
         proposed = [observed.propose(calls, junctions)]
         if calls.may_code:
@@ -152,11 +156,14 @@ def judged_proposals(
                 judged = judged[judged.right | (judged.offsets < NO_ACCIDENT)]
             rough = model.products[INTRON]
             yield found.kind, judged.without_hopeless(rough) if found.kind == INTRON else judged
-    if not (
-        damage := with_indel(
-            reference, rng, shortest_run=rng.choice(RUNS), lose=rng.random() < LOST
-        )
-    ):
+    yield from _judged_after_indel(reference, model, share, rng)
+
+
+def _judged_after_indel(
+    reference: Annotation, model: Model, share: float, rng: np.random.Generator
+) -> Iterator[tuple[str, Judged]]:
+    damage = with_indel(reference, rng, shortest_run=rng.choice(RUNS), lose=rng.random() < LOST)
+    if not damage:
         return
     size = len(damage.sequence)
     for calls in calls_of(replace(reference, sequence=damage.sequence), model):

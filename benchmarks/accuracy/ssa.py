@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.accuracy import ssa_wide
-from benchmarks.accuracy.viral_kinds import Pairs
+from benchmarks.accuracy.viral_kinds import Pairs, is_right
 from benchmarks.datasets.rna_viruses import (
     CODE,
     Genome,
@@ -62,19 +62,15 @@ def reverse_complemented(reference: Annotation) -> Annotation:
 def report_calibration(page: str, pairs: Pairs) -> None:
     genes, starts = [], []
     for reference, found in pairs:
-        size = len(reference.sequence)
         for gene in found.genes + tuple(g for g in found.candidates if not g.events):
             genes.append((gene.probability, bool(at_same_stop(gene, reference))))
         for gene in found.genes:
-            true = at_same_stop(gene, reference)
-            plain = all(len(g.parts) == 1 and not g.partial_start for g in [gene, *true])
-            if true and plain:
-                right = gene.positions(size)[0] in [g.positions(size)[0] for g in true]
-                starts.append((gene.start_probability, right))
+            if at_same_stop(gene, reference) and gene.start_probability is not None:
+                starts.append((gene.start_probability, is_right(gene, reference)))
     header = "stated", "count", "mean stated", "share in the reference"
-    edges = [0.001, 0.01, 0.1, 0.4, 0.7, 0.9, 0.99, 1]
+    edges = [0.001, 0.01, 0.1, 0.35, 0.7, 0.9, 0.99, 1]
     write_table(page, "gene probability", header, calibration(genes, edges))
-    write_table(page, "start probability", header, calibration(starts, [0, 0.7, 0.9, 0.99, 1]))
+    write_table(page, "start probability", header, calibration(starts, [0, 0.7, 0.9, 0.95, 1]))
 
 
 def hidden_gene_ranks(reference: Annotation, model: ssa.Model) -> list[int]:
@@ -152,7 +148,7 @@ def main() -> None:
         lambda: report_calibration(PAGE, ssa_wide.report_kinds(wide, models, args.work)),
         lambda: ssa_wide.report_indels(wide, models),
         lambda: ssa_wide.report_evidence(wide, models, args.work),
-        lambda: ssa_wide.report_large(args.data / "dsdna-viruses"),
+        lambda: ssa_wide.report_large(args.data / "dsdna-viruses", wide),
         lambda: report_first_set(first, models),
         lambda: report_paper(first, folders[1]),
     )

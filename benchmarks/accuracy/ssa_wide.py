@@ -128,9 +128,16 @@ def report_evidence(genomes: list[Genome], models: Models, work: Path) -> None:
     write_table(PAGE, "evidence", header, [line(*item) for item in found.items()])
 
 
-def report_large(folder: Path) -> None:
+def report_large(folder: Path, small: list[Genome]) -> None:
     references = read_annotations(str(folder / "genomes.gbk.gz"), CODE)
     pairs = [(r, virome.annotate(r.sequence, genes_only=True)) for r in references]
-    handed = sum("finder" in found.details for _, found in pairs)
-    row = [len(pairs), handed, *cells(pairs, ("stop F1",))]
-    write_table(PAGE, "large", ("genomes", "handed to markov-orf's finder", "stop F1"), [row])
+    of_small = [
+        (g.reference, virome.annotate(g.reference.sequence, genes_only=True)) for g in small
+    ]
+
+    def line(name: str, pairs: Pairs) -> list[object]:
+        handed = sum("finder" in found.details for _, found in pairs)
+        return [name, len(pairs), handed, *cells(pairs, ("stop F1",))]
+
+    rows = [line("markov-orf's set", pairs), line("the wide set", of_small)]
+    write_table(PAGE, "large", ("", "genomes", "handed to markov-orf's finder", "stop F1"), rows)

@@ -55,9 +55,8 @@ def annotate(
             genes_only=genes_only,
             evidence=evidence,
         )
-        if may_hand_over and not carried and may_be_phage(found):
-            other = _by_markov(sequence, table, genes_only)
-            found = other if _is_plainly_phage(other) else found
+        if may_hand_over and not carried and _is_plainly_phage(found, table):
+            found = _by_markov(sequence, table, genes_only)
     if carried:
         return carried.joined(found)
     return replace(found, verdict=Verdict()) if references else found
@@ -74,7 +73,10 @@ def _by_markov(sequence: Sequence, table: int | None, genes_only: bool) -> Annot
     )
 
 
-def _is_plainly_phage(found: Annotation) -> bool:
-    probability = found.details.get("host_probability", 0.0)
-    is_sure = isinstance(probability, float) and probability >= PLAINLY_A_PHAGE
-    return found.details["host"] == "prokaryote" and is_sure
+def _is_plainly_phage(found: Annotation, table: int | None) -> bool:
+    """`found` holds ssa-annotate's own genes."""
+    if not may_be_phage(found):
+        return False
+    from genesuite.methods import markov
+
+    return markov.phage_probability(found.sequence, table) >= PLAINLY_A_PHAGE

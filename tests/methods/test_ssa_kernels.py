@@ -1,5 +1,6 @@
 """The fast parts of ssa-annotate's default method, against plain loops."""
 
+import itertools
 import re
 from dataclasses import replace
 
@@ -8,11 +9,15 @@ import pytest
 
 from genesuite.genes.gene import Gene
 from genesuite.genes.sequence import Sequence
+from genesuite.hmm.weights import weigh
 from genesuite.methods import ssa
-from genesuite.methods.ssa import features, signals
+from genesuite.methods.ssa import default, features, signals
 from genesuite.methods.ssa.backbone import Context, Seed, choose_backbone
-from genesuite.methods.ssa.candidates import find_entries, find_orfs
+from genesuite.methods.ssa.candidates import Kind, find_entries, find_orfs
 from genesuite.methods.ssa.lattice import known_frames, lay_out
+from genesuite.methods.ssa.model import shipped_model
+from genesuite.methods.ssa.products import splicing
+from genesuite.methods.ssa.strand_calls import StrandCalls
 from genesuite.signals.strand import FrameSums, Strand
 from tests.helpers import HIV, STANDARD, random_sequence
 
@@ -122,9 +127,116 @@ def test_the_shadow_of_a_gene_is_no_gene_with_or_without_candidates():
     """Codons that end in C leave the opposite frame open."""
     codons = [HIV.letters[at : at + 2] + "C" for at in range(2101, 5104, 3)]
     sequence = Sequence("s", "TAGCTAGCCACCATG" + "".join(codons) + "CATTAAGCTTA")
-    shipped = ssa.model.shipped_model()
+    shipped = shipped_model()
     eager = replace(shipped, weights={**shipped.weights, "antisense": 0, "minor_strand": 0})
     brief, full = (ssa.annotate(sequence, model=eager, genes_only=only) for only in (True, False))
     assert brief.genes == full.genes
     assert len({gene.strand for gene in full.genes}) == 1
     assert any(g.strand != full.genes[0].strand and g.probability > 0.5 for g in full.candidates)
+
+
+def strand_with_signals(seed):
+    """Long frames, slippery sites and a gap."""
+    letters = random_sequence(seed, 2400 + seed, letters="AACCCCGGGGTT").letters
+    letters = "TTTAAACTTTTTTAAACATG".join(
+        letters[at : at + 400] for at in range(0, len(letters), 400)
+    )
+    return Strand(
+        Sequence("s", letters[:900] + "N" * 11 + letters[900:], seed % 2 == 1), 1, STANDARD
+    )
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_entries_are_those_of_their_definitions(seed):
+    strand = strand_with_signals(seed)
+    orfs, size, letters = find_orfs(strand), strand.size, strand.letters
+    heptamer = re.compile("(?=(AAA|CCC|GGG|TTT|GG[AT]|GTT|GAA|TCC)(AAA|TTT)[ACGT])")
+    sites = {match.start() + 6 for match in heptamer.finditer(letters)}
+    sites = {at for at in sites if at + 3 not in sites or letters[at + 3] == "G"}
+    assert set(signals.slippery_sites(strand)) == sites
+    well_open = {
+        at % size
+        for begin, end, uncut in zip(orfs.begin, orfs.end, orfs.open_begin, strict=True)
+        for at in range(begin + 300 * (not uncut), end, 3)
+    }
+    expected = set()
+    for orf, (begin, end) in enumerate(zip(orfs.begin, orfs.end, strict=True)):
+        long = end - begin >= 300 and not orfs.open_begin[orf]
+        for at in range(begin, end - 89, 3):
+            ways = {
+                Kind.AUG: letters[at : at + 3] == "ATG",
+                Kind.EDGE: at == begin and orfs.open_begin[orf],
+                Kind.SLIP: at in sites and (at + 1) % size in well_open,
+                Kind.READTHROUGH: at == begin and long and (at - 3) % size in well_open,
+                Kind.UNKNOWN: at == begin and long,
+            }
+            expected |= {(orf, at, kind) for kind, is_way in ways.items() if is_way}
+    entries = find_entries(strand, orfs)
+    assert list(zip(entries.orf, entries.position, entries.kind, strict=True)) == sorted(expected)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_features_of_states_and_surroundings(seed):
+    whole = strand_with_signals(seed)
+    sequence = Sequence("s", whole.letters[: whole.size], whole.circular)
+    for found in default.gather(sequence, STANDARD, (), shipped_model().codons):
+        lattice, context, strand = found.lattice, found.context, found.lattice.strand
+        own = context.own[strand.codons[strand.turn]]
+        for step, (begin, end) in enumerate(itertools.pairwise(lattice.bounds)):
+            by_frame = [sum(own[at] for at in range(begin, end) if at % 3 == f) for f in range(3)]
+            assert found.state_features["own_codons"][step] == pytest.approx(
+                [0, by_frame[0], by_frame[1], 0, by_frame[2], 0, 0, 0]
+            )
+            assert found.state_features["overlap"][step] * 100 == pytest.approx(
+                [(end - begin) * (state.bit_count() > 1) for state in range(8)]
+            )
+        for row, (orf, start) in enumerate(
+            zip(lattice.entries.orf, lattice.entries.position, strict=True)
+        ):
+            value = {name: column[row] for name, column in found.entry_features.items()}
+            others = [
+                s
+                for s in context.backbone
+                if (s.sign, s.end) != (strand.sign, lattice.orfs.end[orf])
+            ]
+            major = sorted(seed.sign for seed in others if seed.end - seed.start >= 600)
+            beside = [seed.start for seed in others if seed.sign == strand.sign]
+            leads = not strand.circular and start < min(beside, default=0)
+            before = strand.letters[max(start - 110, 0) : max(start - 20, 0)]
+            second = STANDARD.translate(strand.letters[start + 3 : start + 6])
+            expected = {
+                "nested_by_small_genes": value["nested"] * np.log1p(len(others) - len(major)),
+                "nested_in_ambisense_pair": value["nested"]
+                * (major == [-1, 1] and len(others) == 2),
+                "in_leader": (1 - value["nested"]) * leads,
+                "after_tata": value["aug"] * bool(re.search("TATA[AT]A", before)),
+                "bulky_second": value["aug"] * (second in "FLIVWYCM"),
+            }
+            assert {name: value[name] for name in expected} == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("circular", [False, True])
+def test_a_spliced_proposal_is_described_by_its_own_bases(circular):
+    sequence, model = Sequence("s", HIV.letters[5000:9000], circular), shipped_model()
+    calls = StrandCalls(default.gather(sequence, STANDARD, (), model.codons)[0], [], model)
+    found, letters = splicing.propose(calls), calls.strand.letters
+    assert found.features.weigh(model.products["intron"]) == pytest.approx(
+        weigh(found.features, model.products["intron"])
+    )
+    columns = dict(found.features)
+    for row, (start, donor, acceptor) in enumerate(
+        zip(found.start, found.leave, found.resume, strict=True)
+    ):
+        intron, near = letters[donor:acceptor], letters[acceptor - 20 : acceptor - 3]
+        weak = [(text.count("A") + text.count("T")) / len(text) for text in (intron, letters)]
+        expected = {
+            "branch_point": float(
+                bool(re.search("CT[^T]A", letters[acceptor - 45 : acceptor - 15]))
+            ),
+            "earlier_ag": float("AG" in near),
+            "g_in_tract": near.count("G") / 2 - 1,
+            "intron_at": 10 * (weak[0] - weak[1]),
+            "first_length": np.log((donor - start) / 100),
+            "weaker_site": min(columns["donor"][row], columns["acceptor"][row]),
+        }
+        assert {name: columns[name][row] for name in expected} == pytest.approx(expected, abs=0.002)

@@ -1,13 +1,16 @@
 """Each record of a virome gets the finder and the genetic code that suit it."""
 
+import re
+
 import numpy as np
 import pytest
 
 from genesuite import virome
+from genesuite.genes.gene import Annotation, Gene
 from genesuite.genes.sequence import Sequence, reverse_complement
 from genesuite.io.sequences import read_sequences
 from genesuite.methods import markov, ssa
-from genesuite.virome.kinds import OpenFrames
+from genesuite.virome.kinds import OpenFrames, may_be_phage
 from tests.helpers import DATA, HIV, STANDARD, random_sequence
 
 [LAMBDA] = read_sequences(str(DATA / "lambda.fa.gz"))
@@ -66,3 +69,29 @@ def test_a_given_code_is_not_overruled(run, tmp_path):
 def test_chance_does_not_give_table_4(letters):
     sizes = np.geomspace(3, 10000, 60).astype(int)
     assert {OpenFrames(random_sequence(n, n, letters=letters)).table() for n in sizes} == {1}
+
+
+@pytest.mark.parametrize("size", [1, 2, 5, 300, 9001, 9002])
+def test_open_frames_are_measured_from_stop_to_stop(size):
+    sequence = random_sequence(size, size, letters="AT" + "GC" * 9 + "N")
+
+    def lengths(stops):
+        for letters in sequence.letters, reverse_complement(sequence.letters):
+            places = [match.start() for match in re.finditer(stops, letters)]
+            for frame in range(3):
+                yield from np.diff([0, *(at for at in places if at % 3 == frame), size])
+
+    found, standard = OpenFrames(sequence), list(lengths("TA[AG]|TGA"))
+    assert found.longest == max(standard)
+    assert found.in_long_frames == sum(length for length in standard if length >= 2000)
+    assert found.longest_in_table_4 == max(lengths("TA[AG]"))
+
+
+@pytest.mark.parametrize(
+    ("leader", "length", "asked"),
+    [("CCCCC", 540, True), ("CCCCC", 690, False), ("AGGAG", 690, True)],
+)
+def test_overlapping_genes_without_binding_sites_are_no_phage(leader, length, asked):
+    sequence = Sequence("x", (leader + "C" * 595) * 7)
+    genes = tuple(Gene(1, ((at, at + length),)) for at in range(12, 3600, 600))
+    assert may_be_phage(Annotation(sequence, STANDARD, genes)) == asked

@@ -1,6 +1,7 @@
 """The script that makes the shipped parameters."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from genesuite.methods.ssa.model import shipped_model
 from tests.helpers import DATA, HIV, STANDARD, rotated
 from training import ssa as fit_ssa
 from training import ssa_chain
+from training.ssa_calibration import Start, fit_other_starts
 from training.ssa_chain import joined
 
 [REFERENCE] = read_annotations(str(DATA / "hiv1.gff3"), STANDARD, [HIV])
@@ -69,3 +71,18 @@ def test_genes_of_a_fragment_keep_their_frame(seed):
     whole = " ".join(STANDARD.translate(gene.nucleotides(HIV)) for gene in REFERENCE.genes)
     assert piece.genes
     assert all(STANDARD.translate(g.nucleotides(piece.sequence)) in whole for g in piece.genes)
+
+
+def test_the_share_of_other_starts_is_recovered_and_lowers_every_start():
+    rng = np.random.default_rng(0)
+    starts = [Start(1.0, p, rng.random() < 0.9 * p) for p in rng.uniform(0.5, 1, 5000)]
+    assert fit_other_starts(starts, otherwise=0.5) == pytest.approx(0.1, abs=0.02)
+    assert fit_other_starts(starts[:10], otherwise=0.5) == 0.5
+    plain, lowered = (
+        [
+            g.start_probability
+            for g in ssa.annotate(HIV, model=replace(shipped_model(), other_starts=share)).genes
+        ]
+        for share in (0.0, 0.1)
+    )
+    assert lowered == pytest.approx(0.9 * np.array(plain))

@@ -16,6 +16,7 @@ from genesuite.methods.markov.default import (
     CALLED,
     SHORTEST,
     Weights,
+    phage_probability,
     posteriors,
     shipped_weights,
     study,
@@ -23,7 +24,14 @@ from genesuite.methods.markov.default import (
 from genesuite.methods.markov.nested import nested_genes
 from genesuite.methods.markov.paper import Algorithm, PaperModel, annotate_paper, train_paper
 
-__all__ = ["Algorithm", "PaperModel", "annotate", "annotate_paper", "train_paper"]
+__all__ = [
+    "Algorithm",
+    "PaperModel",
+    "annotate",
+    "annotate_paper",
+    "phage_probability",
+    "train_paper",
+]
 
 SPARSE = 0.4  # genes cover over 0.7 of a virus, and what is called in an animal under 0.3
 JUDGED_FROM = 30_000  # bases

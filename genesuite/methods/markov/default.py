@@ -38,6 +38,11 @@ def _seeded(sequence: Sequence, table: int) -> tuple[Trainer, Parsed]:
     return trainer, trainer.seed()
 
 
+def phage_probability(sequence: Sequence, table: int | None = None) -> float:
+    """That the host is a prokaryote. This takes only the first, rough parse."""
+    return prokaryote_probability(*_seeded(sequence, table or 11))
+
+
 def _described(trainer: Trainer, seed: Parsed, host: str, shortest: int) -> Parsed:
     """Train, and list all that may be a gene, with the viral features not yet weighed."""
     if host == EUKARYOTE:

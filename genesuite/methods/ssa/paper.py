@@ -1,7 +1,7 @@
 """The single-sequence annotation (SSA) of McCauley & Hein (2006), sections 2.1 and 2.2.
 
 The code of a position is a 4-mer: the three bases before it gate starts and stops, and the
-last is emitted. docs/ssa-annotate.md lists what the paper leaves open and what we chose.
+last is emitted. docs/methods/ssa-annotate.md lists our choices where the paper is silent.
 """
 
 from dataclasses import dataclass
@@ -38,8 +38,8 @@ GRAPH = hmm.Graph.of(TRANSITIONS, initial=np.arange(8) == NC, final=np.ones(8))
 STARTING = np.array([1, 3, 5, 9])  # T2, T4, T6 and T10 follow an AUG with probability tau
 STOPPING = np.array([7, 11, 13, 15])  # T8, T12, T14 and T16 always follow a stop codon
 
-SEED_LENGTH = 200
-PSEUDOCOUNT = 0.5
+SEED_LENGTH = 200  # bases; longer ORFs are the paper's first annotation
+PSEUDOCOUNT = 0.5  # for each emission and for tau, so that nothing unseen is impossible
 N_CODES = 5**4
 
 

@@ -39,9 +39,12 @@ class FeatureTable(Mapping[str, Floats]):
         self.blocks = blocks
 
     def __getitem__(self, name: str) -> Floats:
+        return self.block_with(name).column(name)
+
+    def block_with(self, name: str) -> Block:
         for block in self.blocks:
             if name in block.names:
-                return block.column(name)
+                return block
         raise KeyError(name)
 
     def __iter__(self) -> Iterator[str]:

@@ -19,6 +19,7 @@ SETTINGS = 6
 # The genome's overall rates count as this many codons beside those seen in one setting.
 PRIOR_STOP_CODONS, PRIOR_SCORE_CODONS = 100, 20
 MOST_DEVIATION = 4.0  # standard deviations; beyond, it is a repeat that says no more
+FULLY = 0.99  # the share of a gene within others from which it has no codons to itself
 # Overprinted proteins are rich in residues that a second frame can spell freely.
 OVERPRINTED, ALIPHATIC = "SRQHDE", "LIVM"
 
@@ -163,7 +164,7 @@ def _describe(
             opposed=opposed / length,
             antisense=opposed / SHORT_GENE,
             nested=nested,
-            fully_nested=nested > 0.99,
+            fully_nested=nested > FULLY,
             nested_own_codons=nested * own_score / root,
             overprinted_residues=nested * _excess(overprinted, usual_overprinted, length),
             aliphatic_residues=(1 - nested) * _excess(aliphatic, usual_aliphatic, length),

@@ -78,6 +78,7 @@ def propose(calls: StrandCalls) -> Proposals | None:
     if not pairs.size:
         return None
     of_entries, weights = calls.described.entry_features, calls.model.weights
+    start_weights = {name: weights.get(name, 0.0) for name in START_FIT}
     matrix = _describe(
         calls.strand.bases,
         calls.strand.circular,
@@ -91,7 +92,7 @@ def propose(calls: StrandCalls) -> Proposals | None:
         caller.by_kind,
         entries.position,
         of_entries["slip_stem"],
-        of_entries.weigh({name: weights[name] for name in START_FIT if name in weights}),
+        of_entries.block_with(START_FIT[0]).weigh(start_weights),
         pairs,
     )
     return Proposals(
@@ -186,7 +187,7 @@ def _describe(
     start_fits: Floats,
     pairs: Ints,
 ) -> Floats:
-    """`by_kind` is the probability of [ORF, kind of entry]. The next three are by entry."""
+    """`by_kind` is the probability of [ORF, kind of entry]; the three after it are by entry."""
     matrix = np.empty((WIDTH, pairs.shape[1]))
     for pair in range(pairs.shape[1]):
         start, leave, resume, end, first, second, entry = pairs[:, pair]
