@@ -6,7 +6,7 @@ from genesuite.finder import features as finder_features
 from genesuite.methods.evigan import element_features as evigan_features
 from genesuite.methods.markov import default as markov_default
 from genesuite.methods.ssa.features import surroundings as ssa_surroundings
-from genesuite.methods.ssa.phylo import features as phylo_features
+from genesuite.methods.ssa.phylo import evidence as phylo_evidence
 from genesuite.methods.te import composition as te_composition
 from tests.stored import EXPECTED, RUNS, differences, produce
 
@@ -37,7 +37,7 @@ def zeroed(score):
         ("ecoli", finder_features, "score_stops", zeroed),
         ("markov", markov_default, "viral_features", zeroed),
         ("ssa", ssa_surroundings, "TYPICAL_GENOME", lambda bases: 2 * bases),
-        ("phylo", phylo_features, "TELLING", lambda changes: 2 * changes),
+        ("phylo", phylo_evidence, "TELLING", lambda changes: 2 * changes),
         ("te_copies", te_composition, "DECAY", lambda share: 2 * share),
         ("evigan", evigan_features, "LEADER", lambda bases: 0),
     ],

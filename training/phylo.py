@@ -33,19 +33,20 @@ from genesuite.methods.ssa.products import indels, shifts, splicing
 from genesuite.methods.ssa.products.proposals import INDEL, INTRON, SHIFT, Proposals
 from genesuite.methods.ssa.strand_calls import StrandCalls
 from training import crf, ssa_chain, ssa_products
-from training.ssa import TOLERANCE
+from training.ssa import ALL, TOLERANCE
 from training.ssa_chain import Labelled
 from training.ssa_products import Judged
 
 PRECISION = 1.0  # of each weight's Gaussian prior
 INTRON_PRECISION = 0.5  # an alignment must be able to outweigh odds of one in thousands
 VARIANT_SHARE = 0.2  # of a piece or a few rows, beside the whole alignment
+CLOSE_ROWS = 2  # relatives in a variant of few rows
+TYPICAL_FAMILY = 2  # alignments; each in a family of so many counts once
 MOST_ROWS = 4  # annotated rows of one alignment that are learnt from
 # The references hold too few nonsense mutations to teach that a stop which the relatives lack is
 # not read through.
 UNFITTED = {"stop_of_its_own": -12.0}
 IMPROBABLE = 3e-4  # a wrong entry of lower probability adds nothing to the fit but time
-ALL = "all"
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,9 +83,9 @@ def fit_folds(
     for case in cases:
         rng, fold = np.random.default_rng(len(case.alignment.sequences[0])), fold_of(case.family)
         # Twenty alignments of one family should not outvote the only one of another.
-        share, single = (2 / kin[case.family]) ** 0.5, singles[fold]
+        share, single = (TYPICAL_FAMILY / kin[case.family]) ** 0.5, singles[fold]
         whole += seen_rows(case, fold, share, single)
-        variant = close_rows(case, rng, 2) if rng.random() < 0.5 else piece(case, rng)
+        variant = close_rows(case, rng, CLOSE_ROWS) if rng.random() < 0.5 else piece(case, rng)
         variants += seen_rows(variant, fold, share * VARIANT_SHARE, single, most=1)
         if damage := with_lost_base(case, rng):
             broken.append((*seen_rows(damage[0], fold, share, single), damage[1]))

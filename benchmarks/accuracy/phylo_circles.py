@@ -19,8 +19,10 @@ MEASURES = "protein F1", "calls as on one origin, %", "changes per site compared
 
 
 def laid_out(sequence: Sequence, layout: Layout) -> Sequence:
+    """A linear row, of which some alignments hold a few, keeps its ends."""
     strand = sequence if layout.strand > 0 else sequence.reverse_complement()
-    return replace(strand, letters=strand.cut(layout.first, layout.first + len(strand)))
+    first = layout.first * sequence.circular
+    return replace(strand, letters=strand.cut(first, first + len(strand)))
 
 
 def proteins(annotations: Iterable[Annotation]) -> set[tuple[str, str]]:
@@ -34,7 +36,7 @@ def f1(first: set[tuple[str, str]], second: set[tuple[str, str]]) -> float:
 def compare_origins(case: Case, model: phylo.Model, work: Path) -> list[list[float]]:
     """[way, measure]"""
     sequences, rng = case.alignment.sequences, np.random.default_rng(5)
-    firsts = [int(rng.integers(len(sequence))) for sequence in sequences]
+    firsts = [int(rng.integers(len(own))) for own in sequences]
     layouts = (
         map(on_one_origin(case.alignment)[0].layout, range(len(sequences))),
         (Layout(1, first) for first in firsts),

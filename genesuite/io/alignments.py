@@ -1,7 +1,6 @@
 """Alignment input, told apart by content, and refused if its rows are not aligned."""
 
 import re
-import string
 from collections import Counter
 from collections.abc import Callable, Iterator
 
@@ -13,12 +12,11 @@ from genesuite.genes.alignment import GAP, Alignment
 from genesuite.genes.sequence import N, Sequence, word_codes
 from genesuite.intervals import runs
 from genesuite.io.formats.alignment_formats import parse_rows
-from genesuite.io.formats.letters import clean_letters
+from genesuite.io.formats.letters import clean_letters, without_layout
 from genesuite.io.formats.topology import is_circular
 from genesuite.io.sequences import checked
 from genesuite.io.text import label, stream_text
 
-_LAYOUT = str.maketrans("", "", string.digits + string.whitespace + "\N{NO-BREAK SPACE}")
 _GAPS = str.maketrans(dict.fromkeys(".~!", "-"))  # MACSE pads a frameshift with !
 _ADVICE = "align them first, with MAFFT for example"
 MOST_CHARACTERS = 160_000_000  # 5,000 coronaviruses
@@ -46,9 +44,10 @@ def read_alignment(
     """
     source = label(path)
     parsed = parse_rows(_limited_text(path), source)
-    texts = _without_match_marks([text.translate(_LAYOUT).upper() for _, text in parsed])
-    headers, texts = [header for header, _ in parsed], [text.translate(_GAPS) for text in texts]
+    texts = _without_match_marks([without_layout(text).upper() for _, text in parsed])
+    headers = [header for header, _ in parsed]
     del parsed
+    texts = [text.translate(_GAPS) for text in texts]
     if stand_for_gaps := _question_marks_are_gaps(texts):
         warn(
             f"{source}: has no gap characters, and its rows share runs of ?, so these were taken "

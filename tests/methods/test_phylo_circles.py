@@ -199,3 +199,12 @@ def test_the_command_says_what_it_turned_and_reports_the_given_columns(run, tmp_
     assert "turned and aligned afresh" in done.err
     assert "\tCDS\t1307\t2803\t" in done.out
     assert "\t1807\t1603\n" in groups.read_text()
+
+
+def test_circles_that_are_not_marked_get_a_warning(run, tmp_path):
+    rows = family(HIV.letters[700:2400], [(106, 1603)], 0.04, 0, generations=2)
+    rows = {name: text + "-" * 500 for name, text in rows.items()}
+    rows["row1"] = "-" * 500 + deposited(rows["row1"], 500)
+    (path := tmp_path / "circles.fa").write_text("".join(f">{n}\n{t}\n" for n, t in rows.items()))
+    assert "begin at different places (row1)" in run("phylo_annotate", path).err
+    assert not turning.unmarked_circles(Alignment.of(HIV_ROWS))

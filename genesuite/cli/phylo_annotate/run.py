@@ -26,11 +26,12 @@ from genesuite.io.text import label
 from genesuite.methods.carry import AlignedReferences, Carried
 from genesuite.methods.ssa import phylo
 from genesuite.methods.ssa.phylo import Outcome
+from genesuite.methods.ssa.phylo.turning import unmarked_circles
 
 FEW_CHANGES = 0.05  # per site, on the whole tree
-MUCH_MISALIGNED = 0.3
+MUCH_MISALIGNED = 0.3  # of a row's bases
 MOST_ROWS = 2000  # estimating a tree, and annotating every row, grow faster than the rows
-SLOW_CELLS = 2_000_000
+SLOW_CELLS = 2_000_000  # rows times columns, from which the stages are announced
 
 
 def run(args: argparse.Namespace) -> str:
@@ -105,7 +106,13 @@ def _read(args: argparse.Namespace) -> tuple[Alignment, Tree | None, list[Annota
     if tree and not tree.has_lengths:
         warn(f"{label(args.tree)}: lacks branch lengths, so they are estimated from the alignment")
     # The file of known genes may have shown a row to be circular.
-    return replace(alignment, sequences=tuple(a.sequence for a in inputs)), tree, inputs
+    alignment = replace(alignment, sequences=tuple(a.sequence for a in inputs))
+    if odd := unmarked_circles(alignment):
+        warn(
+            f"{source}: the rows look like circles that begin at different places "
+            f"({some(odd, 3)}); if they are, give --circular, or genes over the ends are cut"
+        )
+    return alignment, tree, inputs
 
 
 def _carried(

@@ -15,6 +15,7 @@ from genesuite.methods.ssa.phylo.substitution import Substitutions
 
 WINDOW = 75  # bases
 PSEUDOCOUNT = 2.0  # so that a window without chances reads 1
+ENOUGH_SINGLE = 0.1  # of a row must code in one frame alone, or all of it sets the usual rate
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +41,8 @@ def silent_changes(found: Annotation, lineages: Lineages) -> SilentChanges:
     model = Substitutions.fit(lineages, effects_of(found.code), slots)
     seen = np.bincount(at, slots[at] & model.altered_slots() == 0, size).astype(float)
     expected = model.expected(model.rates(model.kinds)[1].sum(axis=2))
-    frames = np.bitwise_count(slots_of(found.genes, 1, size))
-    usual = frames == 1 if 10 * (frames == 1).sum() > size else frames >= 0
+    in_one_frame = np.bitwise_count(slots_of(found.genes, 1, size)) == 1
+    usual = in_one_frame | (in_one_frame.mean() <= ENOUGH_SINGLE)
     return SilentChanges(seen, expected * (seen[usual].sum() + 1) / (expected[usual].sum() + 1))
 
 

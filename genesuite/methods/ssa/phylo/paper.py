@@ -30,6 +30,9 @@ from genesuite.methods.ssa.phylo.selection import DIGITS, MIDDLE, effects_of
 KINDS = np.array(list(itertools.product(range(3), range(2), repeat=2))).reshape(-1, 2, 2)
 LOWEST, HIGHEST = np.log(1e-3), np.log([100.0, 100.0, 1.0, 1.0, 0.1])  # the last is stringent
 FAINTEST = -100.0  # the log weight of a state beside the best; none may become impossible
+RARE_PAIR = 1e-3  # a pair that is expected less often is left out of the fit
+PROBE, MOST_STEPS = 1e-3, 50  # of Newton's method; the first is its step in a log parameter
+LEAST_CURVATURE, LEAST_MOVE, LEAST_GAIN = 1e-2, 1e-4, 0.01  # the last is in log likelihood
 
 
 @dataclass(frozen=True)
@@ -128,7 +131,7 @@ def fit(alignment: Alignment, tree: Tree, row: int, code: GeneticCode) -> Evolut
 
 def most_likely(sites: Sites, weights: Floats) -> Evolution:
     """The parameters, given how often each pair is expected."""
-    used = weights > 1e-3
+    used = weights > RARE_PAIR
     sites, weights = (
         replace(sites, pattern=sites.pattern[used], kind=sites.kind[used]),
         weights[used],
@@ -142,19 +145,18 @@ def most_likely(sites: Sites, weights: Floats) -> Evolution:
 
 def _climb(height: Callable[[Floats], float], point: Floats) -> Floats:
     """Newton's method by finite differences, within the bounds."""
-    h = 1e-3
-    steps, level = h * np.eye(len(point)), height(point)
-    for _ in range(50):
+    steps, level = PROBE * np.eye(len(point)), height(point)
+    for _ in range(MOST_STEPS):
         up, down = (np.array([height(point + sign * s) for s in steps]) for sign in (1, -1))
-        slope, curvature = (up - down) / (2 * h), np.diag(2 * level - up - down)
+        slope, curvature = (up - down) / (2 * PROBE), np.diag(2 * level - up - down)
         for i, j in itertools.combinations(range(len(point)), 2):
             both = height(point + steps[i] + steps[j])
             curvature[i, j] = curvature[j, i] = up[i] + up[j] - both - level
         free = np.where(slope > 0, point < HIGHEST - 1e-9, point > LOWEST + 1e-9)
-        values, vectors = np.linalg.eigh(curvature * np.outer(free, free) / h**2)
-        move = vectors @ (vectors.T @ (slope * free) / abs(values).clip(1e-2))
+        values, vectors = np.linalg.eigh(curvature * np.outer(free, free) / PROBE**2)
+        move = vectors @ (vectors.T @ (slope * free) / abs(values).clip(LEAST_CURVATURE))
         move /= max(1, abs(move).max())
-        while abs(move).max() > 1e-4:
+        while abs(move).max() > LEAST_MOVE:
             trial = np.clip(point + move, LOWEST, HIGHEST)
             if (reached := height(trial)) > level:
                 break
@@ -162,6 +164,6 @@ def _climb(height: Callable[[Floats], float], point: Floats) -> Floats:
         else:
             break
         point, level, gain = trial, reached, reached - level
-        if gain < 0.01:
+        if gain < LEAST_GAIN:
             break
     return point

@@ -6,12 +6,16 @@ import numpy as np
 
 from genesuite.arrays import Bases, Floats, Ints
 from genesuite.genes.sequence import N
-from genesuite.genes.tree import Branch, Tree
+from genesuite.genes.tree import DIGITS, Branch, Tree
 from genesuite.methods.ssa.phylo.pruning import kimura, reconstruct
 
 LONGEST = 2.0  # changes per site; longer branches all look alike
-MOST_ROUNDS, TOLERANCE = 12, 0.003
-BLOCK = 4096
+MOST_ROUNDS, TOLERANCE = 12, 0.003  # the fit ends when lengths move by this share of their sum
+FIRST_LENGTH, LEAST_FIRST_LENGTH = 0.02, 1e-4  # from which the fit begins
+USUAL_TRANSITIONS, TRANSITIONS_RANGE = 0.6, (0.1, 0.95)  # their share of all changes
+LEAST_UNCHANGED = 0.05  # bounds the logarithms in Kimura's distance, for saturated branches
+FEWEST_SHARED = 50  # bases that two rows need in common to have a distance
+BLOCK = 4096  # patterns that are compared at once
 FITTED_CELLS = 3_000_000  # sites times nodes; enough to fit a few parameters
 
 
@@ -51,7 +55,7 @@ def estimate(cells: Bases, given: Tree | None) -> Phylogeny:
     repeats = np.bincount(pattern).astype(float)
     if given is None:
         return fit_lengths(neighbour_joining(distances(columns, repeats)), columns, repeats)
-    fitted = fit_lengths(given.with_lengths(np.full(len(given), 0.02)), columns, repeats)
+    fitted = fit_lengths(given.with_lengths(np.full(len(given), FIRST_LENGTH)), columns, repeats)
     if len(given) == 1 or not given.has_lengths:
         return fitted
     scale = fitted.tree.length.sum() / given.length.sum()
@@ -60,17 +64,18 @@ def estimate(cells: Bases, given: Tree | None) -> Phylogeny:
 
 def fit_lengths(tree: Tree, columns: Bases, repeats: Floats) -> Phylogeny:
     """Expectation maximisation, from the tree's own lengths."""
-    found = Phylogeny(tree.with_lengths(tree.length.clip(1e-4)), 0.6)
+    found = Phylogeny(tree.with_lengths(tree.length.clip(LEAST_FIRST_LENGTH)), USUAL_TRANSITIONS)
     cells = np.ascontiguousarray(columns.T)
     for _ in range(MOST_ROUNDS):
         counts = reconstruct(found.tree, cells, repeats, found.branches())[1]
         sites = counts.sum(axis=1)
         _, within, across = counts.T / sites.clip(1)
-        transversions = -np.log((1 - 2 * across).clip(0.05)) / 2
-        length = transversions / 2 - np.log((1 - 2 * within - across).clip(0.05)) / 2
-        share = 1 - (transversions @ sites + 0.4) / (length @ sites + 1)
+        transversions = -np.log((1 - 2 * across).clip(LEAST_UNCHANGED)) / 2
+        length = transversions / 2 - np.log((1 - 2 * within - across).clip(LEAST_UNCHANGED)) / 2
+        # One more change, of the usual kinds, settles the share where nothing has changed.
+        share = 1 - (transversions @ sites + 1 - USUAL_TRANSITIONS) / (length @ sites + 1)
         moved = abs(length - found.tree.length).sum()
-        found = Phylogeny(tree.with_lengths(length.round(9)), float(np.clip(share, 0.1, 0.95)))
+        found = Phylogeny(tree.with_lengths(length.round(DIGITS)), float(np.clip(share, *TRANSITIONS_RANGE)))
         if moved <= TOLERANCE * length.sum() + 1e-6:
             break
     return found
@@ -88,7 +93,7 @@ def distances(columns: Bases, repeats: Floats) -> Floats:
     unlike = (shared - same) / shared.clip(1)
     distance: Floats = (-0.75 * np.log((1 - unlike / 0.75).clip(1e-3))).clip(0, LONGEST)
     # Partial rows that hardly meet are as far apart as the shortest way over a third.
-    unknown = (shared < min(50, shared.max() / 2)) & ~np.eye(size, dtype=bool)
+    unknown = (shared < min(FEWEST_SHARED, shared.max() / 2)) & ~np.eye(size, dtype=bool)
     distance[unknown] = LONGEST
     for row in np.flatnonzero(unknown.any(axis=1)):
         distance[row, unknown[row]] = (distance[row] + distance[unknown[row]]).min(axis=1)

@@ -18,7 +18,7 @@ from genesuite.signals.strand import Strand
 START, STOP, NEAR_STOP = (1 << bit for bit in range(3))
 NEAR = 8  # codons by which a stop may move, or the aligner may misplace it
 DONOR, ACCEPTOR = range(2)
-NO_SITE = -5.0  # bits
+NO_SITE = -5.0  # bits, for a splice site without its GT or AG
 FRAME = 3  # the first bit that holds the frame
 # For each kind of site: its profile, and the offset and bases of the pair that it must have.
 _SITES = (DONOR_PROFILE, 0, (G, T)), (ACCEPTOR_PROFILE, -2, (A, G))

@@ -13,7 +13,7 @@ from genesuite.methods.ssa.phylo.selection import IN_SLOT, MIDDLE, NONSENSE, Eff
 
 # Until there are changes to count, a transition is four times as likely as each transversion.
 USUAL_RATES = np.array([0, 0.4, 1.6, 0.4])[np.arange(4)[:, None] ^ np.arange(4)]
-PRIOR_CHANGES = 10
+PRIOR_CHANGES = 10  # at those rates, which are added to the changes seen
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,21 +5,28 @@ long ends unmatched or forces unrelated stretches together, also in the rows tha
 rows are then aligned afresh. Each keeps its own sequence, and so its own coordinates.
 """
 
+import math
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
-from genesuite.arrays import Bases
+from genesuite.arrays import Bases, Ints
 from genesuite.genes.alignment import GAP, Alignment, Layout
 from genesuite.genes.sequence import encode, other_strand
 from genesuite.methods.ssa.phylo.profile import Profile, best_strand, merged_columns
 from genesuite.signals.anchors import NO_WORD, IndexedBases, seed_words
+
+Item = TypeVar("Item")
 
 PROFILE_ROWS = 40  # circles from which the profile is built; more hardly change it
 CONVINCING = 30.0  # the score of a chain of anchors; one word, as chance gives it, has 17
 # Ends that lie this many bases apart begin at the same place; and for insertions and deletions,
 # this share of the way to the nearest anchor besides.
 SAME_PLACE, INDEL_SHARE = 15, 0.1
+# Of rows that are not marked as circles, so many of up to so many bases are tried as such.
+TRIED_ROWS, LONGEST_TRIED = 12, 20_000
+GAIN_ROUND_ORIGIN = 100.0  # in the score of the anchors: about as many bases that match
 
 
 def on_one_origin(alignment: Alignment) -> tuple[Alignment, list[str]]:
@@ -28,17 +35,38 @@ def on_one_origin(alignment: Alignment) -> tuple[Alignment, list[str]]:
     if not circles:
         return alignment, []
     rows = [encode(sequence.letters) for sequence in alignment.sequences]
-    models = _typical_first([rows[row] for row in circles[:: -(-len(circles) // PROFILE_ROWS)]])
+    models = _typical_first([rows[row] for row in _spaced(circles, PROFILE_ROWS)])
     template = IndexedBases(models[0])
     displaced = [
         name
         for name, row in zip(alignment.names, rows, strict=True)
         if _is_displaced(row, template)
     ]
-    return (realigned(alignment, models) if displaced else alignment), displaced
+    return (_realigned(alignment, models) if displaced else alignment), displaced
 
 
-def realigned(alignment: Alignment, models: list[Bases]) -> Alignment:
+def unmarked_circles(alignment: Alignment) -> list[str]:
+    """If no row is a circle: some that match another far better by going round its origin.
+
+    They are not turned, since a provirus with one of its two terminal repeats looks the same.
+    """
+    linear = [own for own in alignment.sequences if len(own) <= LONGEST_TRIED]
+    if len(linear) < 2 or any(own.circular for own in alignment.sequences):
+        return []
+    rows = {own.name: encode(own.letters) for own in _spaced(linear, TRIED_ROWS)}
+    template = IndexedBases(_typical_first(list(rows.values()))[0])
+
+    def gain(words: Ints) -> float:
+        return template.chain(words, around=True)[1] - template.chain(words, around=False)[1]
+
+    return [name for name, bases in rows.items() if gain(seed_words(bases)) > GAIN_ROUND_ORIGIN]
+
+
+def _spaced(items: list[Item], most: int) -> list[Item]:
+    return items[:: math.ceil(len(items) / most)]
+
+
+def _realigned(alignment: Alignment, models: list[Bases]) -> Alignment:
     """Build a profile from the model circles in their order, and align every row to it."""
     profile = Profile.of(models[0])
     for bases in models[1:]:
