@@ -153,7 +153,9 @@ def report_shuffled(six: list[Case], models: Models) -> None:
 
 
 def report_circles(cases: list[Case], models: Models, work: Path) -> None:
-    circles = [case for case in cases if np.mean([s.circular for s in case.alignment.sequences]) > 0.5]
+    circles = [
+        case for case in cases if np.mean([s.circular for s in case.alignment.sequences]) > 0.5
+    ]
     found = [phylo_circles.compare_origins(case, models[case.family], work) for case in circles]
     table = [
         [way, f"{f1:.1f}", f"{same:.1f}", f"{changes:.2f}"]

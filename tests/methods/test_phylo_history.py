@@ -55,7 +55,10 @@ def test_the_changes_and_chances_of_two_rows_are_those_of_their_words(seed):
             words[at] = int(pair[0], 4), int(pair[1], 4)
     changed = {at: pair for at, pair in words.items() if rows["r0"][at] != rows["r1"][at]}
     changes, times = past.changes, Counter()
-    assert dict(zip(changes.at, zip(changes.before, changes.after, strict=True), strict=True)) == changed
+    assert (
+        dict(zip(changes.at, zip(changes.before, changes.after, strict=True), strict=True))
+        == changed
+    )
     for at, pair in words.items():
         for word in pair:
             times[at * history.N_WORDS + word] += len(changed) / len(words) / 2

@@ -56,21 +56,24 @@ def features_of(rows, row=0):
 
 
 def test_a_gene_gains_from_relatives_that_call_it_and_loses_if_they_do_not():
-    columns, vpu = Alignment.of(HIV_ROWS).columns(0), 6081
+    columns, (start, end) = Alignment.of(HIV_ROWS).columns(0), (5569, 5860)  # vpr
 
     def gain(spoilt):
-        def without_start(text):
-            return text[: columns[vpu] - 30] + "C" * 60 + text[columns[vpu] + 30 :]
+        def without_augs(text):
+            inner = text[columns[start] : columns[end - 100]].replace("ATG", "ACG")
+            return text[: columns[start]] + inner + text[columns[end - 100] :]
 
-        rows = {
-            name: without_start(text) if spoilt(number) else text
-            for number, (name, text) in enumerate(HIV_ROWS.items())
-        }
+        rows = {n: without_augs(t) if spoilt(n) else t for n, t in HIV_ROWS.items()}
+        rows[HIV.name] = (
+            rows[HIV.name][: columns[end - 96]] + "ATG" + rows[HIV.name][columns[end - 93] :]
+        )
         weighed = features_of(rows)
         lattice = weighed.described.lattice
-        return weighed.features["gene_in_relatives"][lattice.orfs.end[lattice.entries.orf] == 6327][0]
+        return weighed.features["gene_in_relatives"][lattice.orfs.end[lattice.entries.orf] == end][
+            0
+        ]
 
-    assert gain(lambda row: row == 0) > 1 > -1 > gain(lambda row: row > 0)
+    assert gain(lambda name: name == HIV.name) > 1 > -1 > gain(lambda name: name != HIV.name)
 
 
 def test_identical_rows_add_nothing_to_any_entry():

@@ -67,22 +67,22 @@ class CodonEvidence:
         last = np.minimum(begin + 3 * codons, len(self.changes))
         return say_of(FrameSums(self.changes)(begin, last) / codons)
 
-    def support(self, begin: Ints, end: Ints, open_until: Ints) -> tuple[Floats, Floats]:
+    def support(
+        self, begin: Ints, end: Ints, open_until: Ints, trust: float = AMINO_ACID_TRUST
+    ) -> Floats:
         """Log ratios for stretches that code in this row and in the lineages that kept them.
 
-        The first is from stops and frameshifts alone, and the second from all changes. Stops
-        count up to `open_until`, as relatives often end a gene a little earlier.
+        Stops count up to `open_until`, as relatives often end a gene a little earlier. `trust`
+        weighs the changes of amino acid beside the stops and frameshifts.
         """
         tree = self.lineages.tree
         if len(begin) > 1 and len(begin) * len(tree) > MOST_CELLS:
-            halves = (np.array_split(x, 2) for x in (begin, end, open_until))
-            first, second = map(self.support, *halves)
-            return np.append(first[0], second[0]), np.append(first[1], second[1])
+            halves = zip(*(np.array_split(x, 2) for x in (begin, end, open_until)), strict=True)
+            return np.concatenate([self.support(a, b, c, trust) for a, b, c in halves])
         ratios = self.lineages.by_branch(self.no_stop, begin, open_until)
         ratios[: tree.n_rows] += FRAMESHIFT * self.relatives.shifted(begin, end).T
-        open_frame = allowing_loss(tree, ratios)
-        ratios += AMINO_ACID_TRUST * self.lineages.by_branch(self.amino_acids, begin, end)
-        return open_frame, allowing_loss(tree, ratios)
+        ratios += trust * self.lineages.by_branch(self.amino_acids, begin, end)
+        return allowing_loss(tree, ratios)
 
 
 def weigh_codons(

@@ -1,7 +1,6 @@
 """Linking the same gene across rows."""
 
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 import numpy as np
 
@@ -12,7 +11,10 @@ from genesuite.methods.ssa.phylo.overlaps import own_codons
 
 # Of the shorter gene's codons. Alignments of overlapping genes slip in and out of frame.
 LEAST_SHARED = 0.25
-_no_places = partial(np.zeros, 0, dtype=np.int64)
+
+
+def _no_places() -> Ints:
+    return np.zeros(0, dtype=np.int64)
 
 
 @dataclass(eq=False)

@@ -13,8 +13,8 @@ FORMAT_VERSION = 2  # format 1 had one prior for introns in place of products
 
 # docs/methods/phylo-annotate.md says what each of these measures.
 REQUIRED_WEIGHTS = (
-    *("protein_kept", "open_frame", "synonymous_surely", "gene_in_relatives"),
-    *("best_start", "start_kept", "start_in_relatives", "unknown_start", "near_cognate"),
+    *("protein_kept", "synonymous_surely", "gene_in_relatives"),
+    *("best_start", "start_in_relatives", "unknown_start", "near_cognate"),
 )
 FORMAT1_WEIGHTS = (
     *("divergence", "unknown_start"),

@@ -75,7 +75,9 @@ def fit_lengths(tree: Tree, columns: Bases, repeats: Floats) -> Phylogeny:
         # One more change, of the usual kinds, settles the share where nothing has changed.
         share = 1 - (transversions @ sites + 1 - USUAL_TRANSITIONS) / (length @ sites + 1)
         moved = abs(length - found.tree.length).sum()
-        found = Phylogeny(tree.with_lengths(length.round(DIGITS)), float(np.clip(share, *TRANSITIONS_RANGE)))
+        found = Phylogeny(
+            tree.with_lengths(length.round(DIGITS)), float(np.clip(share, *TRANSITIONS_RANGE))
+        )
         if moved <= TOLERANCE * length.sum() + 1e-6:
             break
     return found

@@ -43,7 +43,7 @@ def _support(evidence: CodonEvidence, begin: Ints, end: Ints) -> Floats:
     """That the whole codons from each begin code."""
     end = begin + np.maximum(end - begin, 0) // 3 * 3
     stretches, which = np.unique(np.array([begin, end]), axis=1, return_inverse=True)
-    return tempered(evidence.support(stretches[0], stretches[1], stretches[1])[1])[which.ravel()]
+    return tempered(evidence.support(stretches[0], stretches[1], stretches[1]))[which.ravel()]
 
 
 def _site_kept(relatives: Relatives, kind: int, sites: Ints) -> Floats:

@@ -56,10 +56,16 @@ def unmarked_circles(alignment: Alignment) -> list[str]:
     rows = {own.name: encode(own.letters) for own in _spaced(linear, TRIED_ROWS)}
     template = IndexedBases(_typical_first(list(rows.values()))[0])
 
-    def gain(words: Ints) -> float:
-        return template.chain(words, around=True)[1] - template.chain(words, around=False)[1]
+    return [name for name, bases in rows.items() if _goes_round_once(seed_words(bases), template)]
 
-    return [name for name, bases in rows.items() if gain(seed_words(bases)) > GAIN_ROUND_ORIGIN]
+
+def _goes_round_once(words: Ints, template: IndexedBases) -> bool:
+    """A row with two terminal repeats goes round more than once."""
+    chain, score = template.chain(words, around=True)
+    if score <= template.chain(words, around=False)[1] + GAIN_ROUND_ORIGIN:
+        return False
+    span = chain.reference[-1] + chain.length[-1] - chain.reference[0]
+    return bool(span <= len(template.bases) + SAME_PLACE)
 
 
 def _spaced(items: list[Item], most: int) -> list[Item]:

@@ -26,7 +26,9 @@ def entry_features(strand: Described, measures: Measures, evidence: CodonEvidenc
     leader = (kind == Kind.EDGE) > strand.entry_features.get("edge_of_piece", False)
     lost[leader] = 1 - measures.best_in_orf(at_aug * (1 - lost))[leader]
     stop_lost = relatives.lacking(NEAR_STOP, orfs.end - 3) * ~orfs.open_end
+    open_frame = evidence.support(start, orfs.end[entries.orf] - 3, measures.open_until, trust=0)
     return {
+        "open_frame": tempered(open_frame),
         "divergence": measures.say,
         "amino_acids": tempered(measures.best_in_orf(measures.amino_acids)),
         "synonymous": measures.silent_lack.clip(-1, 1),

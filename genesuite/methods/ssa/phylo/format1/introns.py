@@ -149,7 +149,7 @@ def _first_exons(
     start, donor = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
     end = donor - (donor - start) % 3
     start, donor, end = (x[taken(start, end) == 0] for x in (start, donor, end))
-    scores = _score(evidence.support(start, end, end)[1])
+    scores = _score(evidence.support(start, end, end))
     for gene in disguised:
         called = min(gene.probability or 0, 0.99)
         same = (start == gene.left) & (gene.right - donor <= IN_DONOR)
@@ -175,10 +175,10 @@ def _last_exons(
     end = np.where(orf >= 0, orfs.end[orf], begin)
     usable = (end - begin >= SHORTEST_EXON) & ~orfs.open_end[orf] & (taken(begin, end) == 0)
     judged = np.where(usable, np.minimum(end - 3, begin + JUDGED), begin)
-    scores = _score(evidence.support(begin, judged, judged)[1])
+    scores = _score(evidence.support(begin, judged, judged))
     # If the frame already codes before the acceptor, the exon begins elsewhere.
     lead = np.where(usable, np.maximum(orfs.begin[orf], begin - JUDGED), begin)
-    scores -= _score(evidence.support(lead, begin, begin)[1]).clip(0)
+    scores -= _score(evidence.support(lead, begin, begin)).clip(0)
     return np.where(usable, end, -1).reshape(3, -1), scores.reshape(3, -1)
 
 
