@@ -99,18 +99,20 @@ def report_genera(cases: list[Case], models: Models, folder: Path) -> None:
 
 
 def report_six(six: list[Case], models: Models, folder: Path) -> None:
-    whole, pieces, rng = {}, [], np.random.default_rng(1)
+    whole, pieces, shipped, rng = {}, [], [], np.random.default_rng(1)
     for case in six:
         model = models[case.family]
         pairs = predict(case, model=model)[0]
         (folder / f"first_{case.name}.gff3").write_bytes(format_gff3([f for _, f in pairs], PAGE))
         whole[case.name] = side_by_side(pairs, model)
+        shipped.append(side_by_side(predict(case)[0], phylo.shipped_model()))
         cut = [pair for _ in range(4) for pair in predict(piece(case, rng), model=model)[0]]
         pieces.append(side_by_side(cut, model))
     table = [mean_of(name, [line]) for name, line in whole.items()]
     table += [
         mean_of("**mean**", [*whole.values()]),
         mean_of("mean on pieces of 1 to 6 kb", pieces),
+        mean_of("mean by the shipped model, which was fitted on them", shipped),
     ]
     write_table(PAGE, "six", ("", *MEASURES), table)
 

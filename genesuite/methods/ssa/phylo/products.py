@@ -8,7 +8,7 @@ from genesuite.arrays import Floats, Ints
 from genesuite.hmm.weights import Columns
 from genesuite.intervals import spread
 from genesuite.methods.ssa.phylo.evidence import CodonEvidence, tempered
-from genesuite.methods.ssa.phylo.relatives import ACCEPTOR, DONOR, NEAR_STOP, Relatives
+from genesuite.methods.ssa.phylo.relatives import ACCEPTOR, DONOR, NEAR_STOP, START, Relatives
 from genesuite.methods.ssa.products import SHORT_EXON
 from genesuite.methods.ssa.products.proposals import INDEL, INTRON, Proposals
 from genesuite.methods.ssa.strand_calls import StrandCalls
@@ -82,6 +82,9 @@ def _intron(
     first_is_new = (calls.coded(start, split) == 0) | passes_for_gene & (
         donor - start <= SHORT_EXON
     )
+    first_codes = first_is_new * _support(evidence, start, split)
+    # Relatives without that AUG have no such exon, whatever makes its frame look like protein.
+    first_codes -= first_codes.clip(0) * relatives.lacking(START, start)
     taken = np.maximum(calls.coded(whole, end).astype(np.int64), 1)  # codons, with the stop
     before = _support(evidence, np.maximum(calls.open_frames[0, whole], whole - JUDGED), whole)
     donors, which_donor = np.unique(donor, return_inverse=True)
@@ -93,7 +96,7 @@ def _intron(
         "donor_kept": say * _site_kept(relatives, DONOR, donors)[which_donor],
         "acceptor_kept": say * strength[which_acceptor],
         "acceptors_passed": say * np.log1p(_rivals(donor, acceptors, strength, which_acceptor)),
-        "first_codes": first_is_new * _support(evidence, start, split),
+        "first_codes": first_codes,
         "last_codes": _support(evidence, whole, np.minimum(end - 3 * taken, whole + JUDGED)),
         "codes_before_acceptor": np.maximum(before, 0),
     }
