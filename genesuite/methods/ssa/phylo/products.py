@@ -9,7 +9,6 @@ from genesuite.hmm.weights import Columns
 from genesuite.intervals import spread
 from genesuite.methods.ssa.phylo.evidence import CodonEvidence, tempered
 from genesuite.methods.ssa.phylo.relatives import ACCEPTOR, DONOR, NEAR_STOP, START, Relatives
-from genesuite.methods.ssa.products import SHORT_EXON
 from genesuite.methods.ssa.products.proposals import INDEL, INTRON, Proposals
 from genesuite.methods.ssa.strand_calls import StrandCalls
 
@@ -20,8 +19,6 @@ TYPICAL_SITE, SITE_SPREAD = 3.0, 3.0  # bits, of a site's mean over the relative
 # An acceptor competes for a donor if it is strong, and hardly weaker than the one proposed.
 STRONG_SITE, HARDLY_WEAKER = 0.7, 0.5  # in units of SITE_SPREAD
 SITES_APART = 30  # bases; closer sites are variants of one
-SHORT_OVERHANG = 45  # bases past a donor within which a first exon's frame soon stops
-LIKELY_START = 0.4
 SHIFT_SIGNAL = 7  # bases before a shift
 
 
@@ -74,15 +71,8 @@ def _intron(
     relatives = evidence.relatives
     split, whole = donor - (donor - start) % 3, acceptor + (end - acceptor) % 3
     say = (evidence.say(start, donor) + evidence.say(whole, end)) / 2
-    # Only codons that no whole gene accounts for speak for the proposal. A short gene that
-    # stops just past the donor may be none.
-    passes_for_gene = (calls.open_frames[1, split] - donor < SHORT_OVERHANG) & (
-        calls.start_probability(start) > LIKELY_START
-    )
-    first_is_new = (calls.coded(start, split) == 0) | passes_for_gene & (
-        donor - start <= SHORT_EXON
-    )
-    first_codes = first_is_new * _support(evidence, start, split)
+    # Only codons that no whole gene accounts for speak for the proposal.
+    first_codes = (calls.coded(start, split) == 0) * _support(evidence, start, split)
     # Relatives without that AUG have no such exon, whatever makes its frame look like protein.
     first_codes -= first_codes.clip(0) * relatives.lacking(START, start)
     taken = np.maximum(calls.coded(whole, end).astype(np.int64), 1)  # codons, with the stop
