@@ -18,6 +18,7 @@ from benchmarks.datasets.bacteria import FOLDS, Genome, read_genome
 from benchmarks.datasets.indels import with_indels
 from genesuite.arrays import Bools, Floats
 from genesuite.finder.parameters import REPAIR, Shipped, shipped_parameters
+from genesuite.finder.training import Parsed
 from genesuite.genes.gene import Annotation
 from genesuite.genes.genetic_code import genetic_code
 from genesuite.hmm.weights import Columns
@@ -67,7 +68,7 @@ def _linked_cases(genome: Genome, shipped: Shipped) -> Iterator[Case]:
         part = genome.contigs(SIMULATED_BASES, 1)
         genome = with_indels(part, SIMULATED[genome.name], BIAS, SEED)[0]
     if any(gene.hit for gene in genome.genes):
-        parsed = _parsed(genome, shipped, None).linked
+        parsed = _without_caution(_parsed(genome, shipped, None))
     elif genome.name in CURATED_STARTS:
         genome = with_indels(genome, RARE, bias=2, seed=SEED)[0]
         parsed = _parsed(genome, shipped, 0).linked
@@ -75,6 +76,15 @@ def _linked_cases(genome: Genome, shipped: Shipped) -> Iterator[Case]:
         return
     case = Case.of(genome, parsed, shipped.repair_weights, finder.START_TRUST)
     yield case.first(MOST_LINKED_CANDIDATES)
+
+
+def _without_caution(result: default.Result) -> Parsed:
+    """The linked parse with the plain chances of its links, or the fit would undo the caution."""
+    parsed, candidates = result.linked, result.linked.candidates
+    if not result.indels.repaired:
+        return parsed
+    factors = np.append(default.caution(candidates.links, result.indels.rates), 1)
+    return replace(parsed, offsets=parsed.offsets - np.log(factors[candidates.link_in]))
 
 
 def _pieces(genome: Genome, shipped: Shipped) -> tuple[Columns, Bools]:

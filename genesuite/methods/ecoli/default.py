@@ -152,9 +152,14 @@ def _linked(
         chance = rates.per_base(chances) * (NONSENSE if weakest else 1)
         links += indels.find_false_stops(assembly, own, cores, chance, weakest)
         # With contexts, the rates are settled, and this parse may be reported.
-        if contexts is not None and rates.per_base(chances) > OFTEN_FUSED:
-            may_fuse = np.minimum(links.head, links.tail) > LIKE_A_GENE
-            links.by_run[may_fuse & (links.kind != SUBSTITUTION)] *= CAUTION
+        if contexts is not None:
+            links.by_run[:] *= caution(links, chances)[:, None]
     found, features = trainer.candidates(limits, links)
     features |= own_coding(found)
     return trainer.parse_with_links(found, features, link_features(trainer, found), chances)
+
+
+def caution(links: Links, chances: Floats) -> Floats:
+    """For each link, the factor on its odds in the parse that is reported. It is not fitted."""
+    may_fuse = (np.minimum(links.head, links.tail) > LIKE_A_GENE) & (links.kind != SUBSTITUTION)
+    return np.where(may_fuse & (rates.per_base(chances) > OFTEN_FUSED), CAUTION, 1.0)
