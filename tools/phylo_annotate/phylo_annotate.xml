@@ -222,19 +222,20 @@
     <help><![CDATA[
 **What it does**
 
-phylo-annotate finds the protein-coding genes of RNA viruses, retroviruses and hepadnaviruses from
+phylo-annotate finds the protein-coding genes of small RNA and DNA viruses from
 an alignment of related genomes. It does what ssa-annotate does, and also asks how each open
 reading frame has evolved. A real gene keeps its start, avoids stops and keeps its amino acids,
 and where it lies inside another gene it suppresses that gene's synonymous changes.
 
 Align the genomes first, for example with MAFFT. Five or more rows of 70 to 90% identity work
 well. With near-identical rows the result is ssa-annotate's, and a warning says so. Circular
-genomes compare best if they all begin at the same place.
+genomes may have any origin and strand, if they are marked as circular: they are then turned and
+aligned afresh.
 
 **Reading the result**
 
 Positions are in each row's own sequence, without gaps. The score column of the GFF3 is the
-probability that the ORF is a gene. Genes above 0.4 are reported.
+probability that the ORF is a gene. Genes above 0.35 are reported.
 
 group
     Genes of different rows with the same group are the same gene.
@@ -243,7 +244,8 @@ start_probability, frameshift, partial
 flag
     As in ssa-annotate. Besides, ``stop_not_in_relatives`` and ``begins_earlier_in_relatives``
     suggest a mutation or a sequencing error, and ``spans_long_gap`` a deletion or a piece that was not sequenced.
-    ``start_unknown`` is a stretch that codes but has no convincing AUG.
+    ``start_unknown`` is a stretch that codes but has no convincing AUG, and ``non_aug_start``
+    a gene that begins at a codon such as ACG, which the other rows keep.
 
 To look for an overlooked gene, read the table of overlapping genes from the top, and look for a
 dip in the synonymous track. The track is 1 where a gene has as many synonymous changes as usual.
@@ -252,8 +254,8 @@ RNA structures and other signals cause dips too.
 **Limits**
 
 About half of all spliced genes are missed, and some that are called are false. Editing and short
-frameshift products are found only at known signals. Genes begin at AUG, with one start for each
-stop codon. A gene that only one row has gains nothing.
+frameshift products are found only at known signals. Most starts other than AUG are missed, and
+each stop codon has one start. A gene that only one row has gains nothing.
 @WHICH_TOOL@
     ]]></help>
     <citations>

@@ -127,6 +127,7 @@ def with_stated_start(gene: Gene, calls: StrandCalls, near_cognate: Bools) -> Ge
     for entry in np.flatnonzero(near_cognate & (entries.position % calls.strand.size == gene.left)):
         share = float(calls.taken[entry] / calls.caller.probability[entries.orf[entry]])
         if share > STATED:
+            share *= 1 - calls.model.other_starts
             whole = replace(gene, partial_start=False, start_probability=share, flags=flags)
             return whole.flagged("non_aug_start")
     return gene
