@@ -64,6 +64,8 @@ def read_alignment(
         for sequence, text in zip(sequences, texts, strict=True)
         if sequence.name in kept
     }
+    circles = {sequence.name for sequence in sequences if sequence.circular}
+    del sequences, texts  # the alignment's own sequences take their place in memory
     has_gaps = any("-" in text.strip("-") for text in rows.values())
     usual = Counter(map(len, rows.values())).most_common(1)[0][0]
     for name, text in rows.items():
@@ -74,7 +76,6 @@ def read_alignment(
             raise InputError(
                 f"{source}: row {name} has {len(text)} columns, but others have {usual}; {cure}"
             )
-    circles = {sequence.name for sequence in sequences if sequence.circular}
     if circular:
         circles |= _whole(rows)
         if partial := [name for name in rows if name not in circles]:

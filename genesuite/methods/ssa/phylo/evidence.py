@@ -14,6 +14,7 @@ import numpy as np
 from genesuite.arrays import Bools, Floats, Ints
 from genesuite.hmm.jit import kernel
 from genesuite.intervals import window_sums
+from genesuite.methods.ssa.phylo.history import Places, Words
 from genesuite.methods.ssa.phylo.lineages import Lineages, allowing_loss
 from genesuite.methods.ssa.phylo.relatives import Relatives
 from genesuite.methods.ssa.phylo.selection import MIDDLE, NONSENSE, Effects
@@ -91,7 +92,7 @@ def weigh_codons(
     changes, size = lineages.changes, lineages.size
     model = Substitutions.fit(lineages, effects, slots)
     by_site = model.expected(_rate_table(model))  # [position, codon position, rate]
-    by_codon = _by_codon(by_site[..., :3])
+    by_codon = _summed_by_codon(by_site[..., :3])
     nearby = by_codon + np.roll(by_codon, 3, axis=0) + np.roll(by_codon, -3, axis=0) + 1e-9
     sense, selected, nonsense = nearby.T
     counts = np.bincount(changes.at, minlength=size).astype(float)
@@ -109,22 +110,22 @@ def weigh_codons(
     )
 
     hosts = slots[:, None] & WITHOUT_PLACE
-    unnoticed = (hosts[changes.at] > 0) & (hosts[changes.at] & model.altered_slots()[:, None] == 0)
-    silent = lineages.by_codon(unnoticed.astype(float))
-    expected = np.tile(_by_codon((hosts > 0) * by_site[..., 3]), lineages.copies)
+    silent = _unnoticed(changes.at, model.altered_slots(), hosts)
+    silent = np.tile(_summed_by_codon(silent), lineages.copies)
+    expected = np.tile(_summed_by_codon((hosts > 0) * by_site[..., 3]), lineages.copies)
     expected *= (silent.sum() + 1) / (expected.sum() + 1)
     density = np.tile(density, lineages.copies)
     return CodonEvidence(lineages, relatives, amino_acids, no_stop, density, silent, expected)
 
 
 @kernel(
-    "f8[:, :, ::1](i8[::1], i8[::1], i8[::1], f8[::1], f8[::1], f8[::1], f8[:, :, ::1], "
+    "f8[:, :, ::1](i4[::1], u2[::1], u2[::1], f8[::1], f8[::1], f8[::1], f8[:, :, ::1], "
     "b1[:, ::1], b1[:, :, ::1])"
 )
 def _weigh_changes(
-    at: Ints,
-    before: Ints,
-    after: Ints,
+    at: Places,
+    before: Words,
+    after: Words,
     weight: Floats,
     usual_factor: Floats,
     stop_avoided: Floats,
@@ -153,6 +154,17 @@ def _weigh_changes(
     return ratios
 
 
+@kernel("f8[:, ::1](i4[::1], i8[::1], i8[:, ::1])")
+def _unnoticed(at: Places, altered: Ints, hosts: Ints) -> Floats:
+    """[position, codon position]: the changes within other genes that alter none of them."""
+    counts = np.zeros(hosts.shape)
+    for change in range(len(at)):
+        for place in range(3):
+            slots = hosts[at[change], place]
+            counts[at[change], place] += (slots > 0) & (slots & altered[change] == 0)
+    return counts
+
+
 def _rate_table(model: Substitutions) -> Floats:
     """[kind, word, codon position, rate], under the other genes.
 
@@ -166,7 +178,7 @@ def _rate_table(model: Substitutions) -> Floats:
     return np.concatenate([table, silent.sum(axis=3).swapaxes(1, 2)[..., None]], axis=3)
 
 
-def _by_codon(by_site: Floats) -> Floats:
+def _summed_by_codon(by_site: Floats) -> Floats:
     """From [position, codon position, ...] to the sum for the codon that begins at each."""
     total: Floats = by_site[:, 0] + np.roll(by_site[:, 1], -1, 0) + np.roll(by_site[:, 2], -2, 0)
     return total

@@ -17,6 +17,7 @@ from genesuite.hmm.jit import kernel
 from genesuite.methods.ssa.phylo.phylogeny import Phylogeny
 from genesuite.methods.ssa.phylo.pruning import reconstruct
 
+Places = NDArray[np.int32]
 Words = NDArray[np.uint16]
 
 WORD = 5  # bases
@@ -34,10 +35,12 @@ BLOCK = 32  # columns whose table of words fits the processor's cache
 
 @dataclass(frozen=True, eq=False)
 class Changes:
-    at: Ints  # the column, or the position in a row
-    branch: Ints  # named by the node below it
-    before: Ints  # five bases, as a number in base 4; the middle one changes
-    after: Ints
+    """A large alignment has millions, so their numbers are narrow."""
+
+    at: Places  # the column, or the position in a row
+    branch: Places  # named by the node below it
+    before: Words  # five bases, as a number in base 4; the middle one changes
+    after: Words
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +65,7 @@ def infer(alignment: Alignment, phylogeny: Phylogeny) -> History:
     tree, cells = phylogeny.tree, alignment.cells
     branches, width = tree.branches(), cells.shape[1]
     nodes = [*cells, *reconstruct(tree, cells, np.ones(width), phylogeny.branches())[0]]
-    found, trusted = [np.zeros((4, 0), dtype=np.int64)], _covered(cells)
+    found, trusted = [np.zeros((4, 0), dtype=np.int32)], _covered(cells)
     chances = Chances(np.zeros(0, dtype=np.int64), np.zeros(0))
     misaligned = np.zeros(len(cells))
     wrong = np.empty(width, dtype=bool)
@@ -78,10 +81,13 @@ def infer(alignment: Alignment, phylogeny: Phylogeny) -> History:
                 misaligned[row] = (wrong & known).sum() / max(known.sum(), 1)
             changed = np.flatnonzero((before ^ after) & MIDDLE_BITS > 0)
             times[number] = len(changed) / max(compared, 1)
-            branch = np.full(len(changed), node)
-            found.append(np.array([changed, branch, before[changed], after[changed]]))
+            nodes_below = np.full(len(changed), node)
+            found.append(
+                np.array([changed, nodes_below, before[changed], after[changed]], dtype=np.int32)
+            )
         chances = _with_branches(chances, words, times)
-    changes = Changes(*np.concatenate(found, axis=1))
+    at, branch, before, after = (np.concatenate(parts) for parts in zip(*found, strict=True))
+    changes = Changes(at, branch, before.astype(np.uint16), after.astype(np.uint16))
     return History(alignment, phylogeny, changes, chances, trusted, misaligned)
 
 

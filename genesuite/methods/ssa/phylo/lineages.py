@@ -7,7 +7,7 @@ import numpy as np
 from genesuite.arrays import Floats, Ints
 from genesuite.genes.tree import Tree
 from genesuite.hmm.jit import kernel
-from genesuite.methods.ssa.phylo.history import N_WORDS, Chances, Changes, History
+from genesuite.methods.ssa.phylo.history import N_WORDS, Chances, Changes, History, Places
 from genesuite.methods.ssa.phylo.selection import REVERSED
 
 LOSS_RATE, LEAST_LOSS = 1.0, 1e-4  # of a gene: per change per site, and on any branch
@@ -44,8 +44,8 @@ class Lineages:
         return sums
 
 
-@kernel("f8[::1](i8[::1], f8[:, ::1], i8)")
-def _by_codon(at: Ints, values: Floats, size: int) -> Floats:
+@kernel("f8[::1](i4[::1], f8[:, ::1], i8)")
+def _by_codon(at: Places, values: Floats, size: int) -> Floats:
     sums = np.zeros(size)
     for change in range(len(at)):
         for place in range(3):
@@ -53,8 +53,10 @@ def _by_codon(at: Ints, values: Floats, size: int) -> Floats:
     return sums
 
 
-@kernel("void(i8[::1], i8[::1], f8[:, ::1], i8[:, ::1], f8[:, ::1])")
-def _accumulate_pieces(at: Ints, branch: Ints, values: Floats, piece: Ints, prefix: Floats) -> None:
+@kernel("void(i4[::1], i4[::1], f8[:, ::1], i8[:, ::1], f8[:, ::1])")
+def _accumulate_pieces(
+    at: Places, branch: Places, values: Floats, piece: Ints, prefix: Floats
+) -> None:
     """[node, piece]: the sum up to that piece. `piece` is that of each [copy, codon]."""
     for change in range(len(at)):
         for copy in range(len(piece)):
@@ -82,10 +84,10 @@ def lineages_of(history: History, tree: Tree, sign: int) -> Lineages:
         len(columns),
         3 if history.alignment.sequences[tree.root].circular else 1,
         Changes(
-            position[changes.at[mine]],
-            np.where(turned, above, node),
-            word[np.where(turned, after, before)],
-            word[np.where(turned, before, after)],
+            at=position.astype(np.int32)[changes.at[mine]],
+            branch=np.where(turned, above, node).astype(np.int32),
+            before=word.astype(np.uint16)[np.where(turned, after, before)],
+            after=word.astype(np.uint16)[np.where(turned, before, after)],
         ),
         history.chances,
         position,
