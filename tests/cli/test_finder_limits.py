@@ -212,7 +212,7 @@ def test_a_repeat_at_the_end_of_a_genome_is_no_gene(run, saved, tool, unit):
 )
 @pytest.mark.parametrize("shape", [(), ("--circular",)])
 def test_no_gene_is_written_twice(run, saved, words, shape):
-    records = [LAMBDA[at : at + 99 + at // 100] for at in range(0, 40_000, 1000)]
+    records = [LAMBDA[at : at + 99 + at // 100] for at in range(0, 40_000, 500)]
     rows = gff_rows(run(*words, saved(*records), *shape).out, "gene")
     places = [(row[0], row[1], row[2], row[4]) for row in rows]
     assert len(set(places)) == len(places) > 3

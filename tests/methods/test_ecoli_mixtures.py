@@ -2,6 +2,7 @@
 
 import json
 import random
+import warnings
 from dataclasses import replace
 
 import numpy as np
@@ -10,13 +11,14 @@ import pytest
 from benchmarks.datasets.bacteria import Genome, KnownGene
 from benchmarks.datasets.dsdna_viruses import recoded
 from benchmarks.datasets.indels import with_indels
-from genesuite.errors import InputError
+from genesuite.errors import InputError, InputWarning
 from genesuite.genes.genetic_code import genetic_code
 from genesuite.genes.sequence import Sequence, reverse_complement
 from genesuite.io.formats.gff3 import format_gff3
 from genesuite.io.sequences import read_sequences
 from genesuite.methods import ecoli, markov
 from genesuite.methods.ecoli import batches
+from genesuite.signals import recoding
 from tests.helpers import COLI, DATA, gff_rows
 
 [KNOWN] = ecoli.annotate([COLI]).annotations
@@ -130,3 +132,11 @@ def test_the_outputs_state_the_groups_on_any_threads(run, tmp_path, monkeypatch,
 def test_a_damaged_mixture_is_refused(mixed, key):
     with pytest.raises((KeyError, TypeError, ValueError)):
         ecoli.model_from_json(mixed.model.to_json() | {key: []})
+
+
+def test_what_genes_gain_confirms_code_4_where_their_coding_score_does_not(monkeypatch):
+    monkeypatch.setattr(recoding, "gain_needed", lambda size: np.inf)
+    for genome, table in (MYCOPLASMA, 4), (COLI, 11):
+        with warnings.catch_warnings(action="ignore", category=InputWarning):
+            found = [ecoli.annotate([piece]) for piece in cut(genome, 20_000, "piece")]
+        assert {outcome.model.genetic_code for outcome in found} == {table}

@@ -76,7 +76,9 @@ def simulated(letters, states, true, rng):
     generators = [a * within + b / 2 * across - (a + b) * np.eye(4) for a, b in kinds]
     for above, node, time in TREE.branches():
         steps = np.array([expm(time * rate) for rate in generators]).cumsum(axis=2)
-        cells[node] = (rng.random(len(letters))[:, None] > steps[kind, cells[above]]).sum(axis=1)
+        cells[node] = (rng.random(len(letters))[:, None] > steps[kind.ravel(), cells[above]]).sum(
+            axis=1
+        )
     return Alignment.of({f"r{n}": "".join(np.array(list("ACGT"))[cells[n]]) for n in range(6)})
 
 

@@ -15,7 +15,7 @@ from genesuite.finder.tracks import FAINT, coding_tracks, codon_runs
 from genesuite.genes.gene import Annotation, in_order
 from genesuite.genes.genetic_code import GeneticCode, genetic_code
 from genesuite.genes.sequence import Sequence
-from genesuite.methods.ecoli import batches, calls, default, mixtures, paper
+from genesuite.methods.ecoli import batches, calls, codes, default, mixtures, paper
 from genesuite.methods.ecoli.default import SHORTEST, Result
 from genesuite.methods.ecoli.grouping import is_mixture
 from genesuite.methods.ecoli.model import FORMAT_VERSION, Mixture, Model
@@ -104,7 +104,7 @@ def annotate(
             return _of_mixture(mixture, _batched(parser, mixture, sequences))
         return _of_mixture(mixture, _finished(found))
     if model is None and table is None:
-        trainer, seed = default.with_best_code(trainer, seed, counts.sum(axis=0))
+        trainer, seed = codes.with_best_code(trainer, seed, counts.sum(axis=0))
     if table is None:
         _warn_of_code(code, trainer.assembly.code, counts.sum(axis=0))
     if model and abs(model.trained.gc - trainer.gc) > OTHER_GC:

@@ -1,15 +1,18 @@
-"""The genetic code of each contig in a mixture.
+"""The genetic code of an assembly, and of each contig in a mixture.
 
 A short contig has few stop codons to judge by. So AT-rich contigs are parsed again with TGA read
-through, and what that adds to their genes is the evidence. Their group supplies the prior.
+through, and what that adds to their genes is the evidence. In a mixture, their group supplies the
+prior.
 """
 
 import numpy as np
 
 from genesuite.arrays import Floats, Ints
 from genesuite.finder.parameters import Shipped
+from genesuite.finder.training import Parsed, Trainer
 from genesuite.genes.sequence import Sequence
 from genesuite.methods.ecoli import default, usage
+from genesuite.signals import recoding
 
 TABLES = np.array([usage.USUAL_TABLE, 4, 15])
 USUAL_SHARES = np.array([1, 1e-6, 1e-7])  # low, since the stops of one contig are not independent
@@ -17,6 +20,22 @@ AT_RICH = 0.46  # GC content; nearly all organisms that read through TGA lie bel
 # Log odds for table 4. In mycoplasmas genes gain a fifth of all bases, and elsewhere a hundredth.
 PER_BASE_GAINED, PER_BASE = 0.025, -0.0012
 ROUNDS = 30  # of EM
+
+
+def with_best_code(trainer: Trainer, seed: Parsed, counts: Floats) -> tuple[Trainer, Parsed]:
+    """Another genetic code, if the summed `counts` suggest one and a parse under it confirms it."""
+    odds, codon = max((float(usage.read_through(counts, c)), c) for c in recoding.TABLES)
+    if odds <= 0:
+        return trainer, seed
+    assembly, size = trainer.assembly, int(trainer.assembly.sizes.sum())
+    table = recoding.TABLES[codon]
+    other = default.trainer_for(assembly.sequences, table, trainer.shipped, assembly.apart)
+    parsed = other.seed()
+    confirmed = parsed.coding_score - seed.coding_score > recoding.gain_needed(size)
+    if codon == "TGA" and trainer.gc < AT_RICH:
+        gained = (parsed.coding_share - seed.coding_share) * size
+        confirmed |= PER_BASE_GAINED * gained + PER_BASE * size + np.log(USUAL_SHARES[1]) > 0
+    return (other, parsed) if confirmed else (trainer, seed)
 
 
 def with_second_parse(contigs: list[Sequence], counts: Floats, shipped: Shipped) -> Floats:

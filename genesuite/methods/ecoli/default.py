@@ -15,11 +15,10 @@ from genesuite.finder.parameters import Shipped
 from genesuite.finder.training import Parsed, Trained, Trainer
 from genesuite.genes.genetic_code import genetic_code
 from genesuite.genes.sequence import Sequence
-from genesuite.methods.ecoli import indels, rates, usage
+from genesuite.methods.ecoli import indels, rates
 from genesuite.methods.ecoli.finished import NEAR_ZERO, are_errors
 from genesuite.methods.ecoli.link_features import link_features, own_coding
 from genesuite.methods.ecoli.rates import Estimate, Indels
-from genesuite.signals import recoding
 
 # Links are first sought only where both sides score this much, which wrong joins seldom do.
 PLAIN_LINK = 8.0
@@ -43,21 +42,6 @@ class Result(NamedTuple):
 
 def trainer_for(sequences: list[Sequence], table: int, shipped: Shipped, apart: bool) -> Trainer:
     return Trainer(Assembly(sequences, genetic_code(table), apart), shipped)
-
-
-def with_best_code(trainer: Trainer, seed: Parsed, counts: Floats) -> tuple[Trainer, Parsed]:
-    """Another genetic code, if the summed `counts` suggest one and a parse under it confirms it."""
-    odds, codon = max((float(usage.read_through(counts, c)), c) for c in recoding.TABLES)
-    if odds > 0:
-        assembly = trainer.assembly
-        table = recoding.TABLES[codon]
-        other = trainer_for(assembly.sequences, table, trainer.shipped, assembly.apart)
-        parsed = other.seed()
-        if parsed.coding_score - seed.coding_score > recoding.gain_needed(
-            int(assembly.sizes.sum())
-        ):
-            return other, parsed
-    return trainer, seed
 
 
 def train_and_apply(
