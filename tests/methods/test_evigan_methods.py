@@ -12,6 +12,7 @@ from genesuite.genes.sequence import Sequence, reverse_complement
 from genesuite.methods import evigan
 from genesuite.methods.evigan import paper, regions
 from genesuite.methods.evigan.checking import check
+from genesuite.methods.evigan.support import supports
 from tests import eukaryote as sim
 from tests.helpers import STANDARD
 
@@ -348,6 +349,14 @@ def test_a_contig_gets_the_same_calls_in_a_batch_as_alone(size, monkeypatch):
     assert (genes, counts) == alone[::2]
     assert coding == pytest.approx(alone[1], abs=1e-9)
     assert sum(bool(gene.partial) for *_, gene in genes) > 5
+
+
+def test_no_source_spans_anything_beyond_the_ends_of_a_tiny_contig():
+    contig, gene = Sequence("chr", "ATGAAATAA"), Structure(1, ((0, 9),))
+    sources = [sim.source(name, [gene], ev.PROTEIN) for name in "ab"]
+    forward, _ = supports(check(sim.batch([contig], sources), [ev.PROTEIN] * 2, STANDARD))
+    places = np.arange(-40, 50)
+    assert (forward.spanned(places, places + 1) == ((places >= 0) & (places < 9))).all()
 
 
 def test_evidence_past_the_end_of_a_sequence_is_refused():

@@ -18,6 +18,7 @@ BLANK = len(LETTERS)  # between the regions of a batch, and beyond its ends
 WALL = BLANK + 1  # three of these are a stop, which keeps each open frame within its region
 RADIX = WALL + 1
 _ATG = (LETTERS.index("A") * RADIX + LETTERS.index("T")) * RADIX + LETTERS.index("G")
+_HAS_ATG = 3  # the column, after those of the three phases, that tells of a chain's first codon
 _NUMBERS = {
     1: bytes.maketrans(LETTERS.encode(), bytes(range(BLANK))),
     -1: bytes.maketrans(reverse_complement(LETTERS)[::-1].encode(), bytes(range(BLANK))),
@@ -68,9 +69,9 @@ def starts_and_stops(letters: Bases, stops: Bases, lane: int) -> tuple[Ints, Int
 def first_stops(letters: Bases, stops: Bases, chains: Chains) -> tuple[Ints, Bools]:
     """[chain, phase]: the spliced bases to the end of the first stop, or else 0. Also whether
     each chain begins with ATG."""
-    found = np.zeros((len(chains), 4), dtype=np.int64)
+    found = np.zeros((len(chains), _HAS_ATG + 1), dtype=np.int64)
     _find_first_stops(letters, stops, chains.left, chains.right, chains.sizes, _room(chains), found)
-    return found[:, :3], found[:, 3] > 0
+    return found[:, :_HAS_ATG], found[:, _HAS_ATG] > 0
 
 
 def longest_frames(letters: Bases, stops: Bases, chains: Chains) -> Ints:
@@ -81,6 +82,7 @@ def longest_frames(letters: Bases, stops: Bases, chains: Chains) -> Ints:
 
 
 def _room(chains: Chains) -> Bases:
+    """Enough for the spliced letters of any one of them."""
     return np.empty(chains.lengths.max(initial=0), dtype=np.uint8)
 
 
@@ -140,7 +142,7 @@ def _find_first_stops(
     for chain in range(len(sizes)):
         first, after = after, after + sizes[chain]
         length = _splice(letters, left[first:after], right[first:after], spliced)
-        found[chain, 3] = length >= 3 and codon_at(spliced, 0, RADIX) == np.uint64(_ATG)
+        found[chain, _HAS_ATG] = length >= 3 and codon_at(spliced, 0, RADIX) == np.uint64(_ATG)
         for phase in range(3):
             for at in range(phase, length - 2, 3):
                 if is_stop[codon_at(spliced, at, RADIX)]:

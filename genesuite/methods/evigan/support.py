@@ -61,7 +61,11 @@ class Support:
         return own if kind == ev.INTRON else Signals(own.source, *beside(kind, own.left), own.depth)
 
     def spanned(self, left: Ints, right: Ints, sources: Bools | slice = ALL) -> Floats:
-        """The bases that lie within a gene, an alignment or an intron."""
+        """The bases that lie within a gene, an alignment or an intron.
+
+        A stretch may pass the strand's ends, but must not reach into another source's lane.
+        """
+        left, right = left.clip(0, self.strand.size), right.clip(0, self.strand.size)
         return self._bases(self._spans, left, right, self._lanes[sources])
 
     def coding(self, left: Ints, right: Ints, frames: Ints, sources: Bools | slice = ALL) -> Floats:
