@@ -193,6 +193,13 @@ def test_bad_evidence_names_the_cause(text, content, cause):
         text(content)
 
 
+@pytest.mark.parametrize("mark", ",. ")
+def test_a_blast_table_with_thousands_separators_is_not_taken_for_gff(text, mark):
+    content = f"chr1\tp\t99.4\t90\t1\t0\t1{mark}001\t1{mark}270\t1\t90\t0.0\t150\n"
+    with pytest.raises(InputError, match=r"line 1: .* plain whole numbers"):
+        text(content)
+
+
 def test_a_protein_paf_has_the_blocks_of_miniprots_gff(text):
     lines = (FOLDER / "miniprot.gff3").read_text().splitlines(keepends=True)
     [found] = text("".join(line[6:] for line in lines if line.startswith("##PAF")))

@@ -25,7 +25,8 @@ REPEATMASKER = "RepeatMasker's table"
 BAM = "BAM"
 SAM = "SAM"
 
-# A row's shape has one letter for each cell: a whole number, a strand, or any other text.
+# A row's shape has one letter for each cell: n for a whole number, d for digits with a point or
+# separators, s for a strand, and t for any other text.
 _SHAPES = {
     "n{8,9}s": PSL,
     "...n{7}..": BLAST,
@@ -71,10 +72,7 @@ def detect(lines: Iterable[str], source: str) -> tuple[str, Iterator[str]]:
 
 def _format(head: list[str], source: str) -> str:
     line = head[-1]
-    shape = "".join(
-        "n" if cell.isdecimal() else "s" if re.fullmatch("[-+]+", cell) else "t"
-        for cell in (blast.split(line) if blast.is_csv(line) else cells(line))
-    )
+    shape = "".join(map(_letter, blast.split(line) if blast.is_csv(line) else cells(line)))
     if any(text.startswith(">") for text in head):
         if shape.startswith("tnn"):
             return ZFF
@@ -94,3 +92,11 @@ def _format(head: list[str], source: str) -> str:
         raise InputError(f"{source}: {found[0]}")
     is_exonerate = found[0] == GFF and "\texonerate:" in line and "ID=" not in line
     return EXONERATE if is_exonerate else found[0]
+
+
+def _letter(cell: str) -> str:
+    if cell.isdecimal():
+        return "n"
+    if re.fullmatch(r"\d[\d.,\s]*", cell):
+        return "d"
+    return "s" if re.fullmatch("[-+]+", cell) else "t"
