@@ -14,7 +14,7 @@ from genesuite.hmm import kernels
 from genesuite.hmm.graph import Graph, log
 
 BLOCK = 2**16  # positions between checkpoints
-LOG_2 = float(np.log(2))
+MOST_DRIFT = 57  # powers of ten between scalings; what is not negligible then stays a normal float
 MOST_PATHS = 2**16  # of `n_best`, as a rank takes two bytes
 LARGEST_WEIGHT = 1e200  # so that a step from a scaled vector cannot overflow
 
@@ -131,32 +131,37 @@ def posteriors(graph: Graph, weights: Floats, codes: Codes, block: int = BLOCK) 
     return result
 
 
-def state_posteriors(
-    graph: Graph, weights: Floats, codes: Codes, state: int, block: int = BLOCK
-) -> Floats:
+def state_posteriors(graph: Graph, weights: Floats, codes: Codes, state: int) -> Floats:
     """Return one column of `posteriors`, in two passes where they take three."""
-    before, after = np.zeros((2, len(codes) + 1))
-    forward = _Forward(graph, weights, codes, block, watched=(state, before))
-    mirrored = graph.n_states - 1 - state, after[::-1]
-    _Forward(graph.reversed(), weights[:, graph.reversed_edges], codes[::-1], block, mirrored)
-    before += after
-    return np.exp(before[1:] - forward.log_likelihood)
+    state = range(graph.n_states)[state]
+    before, log_total = _log_weights_of_state(graph, weights, codes, state)
+    if log_total == -np.inf:
+        log_likelihood(graph, weights, codes)  # which names the position that no path survives
+    backwards = graph.reversed(), weights[:, graph.reversed_edges], codes[::-1]
+    before += _log_weights_of_state(*backwards, graph.n_states - 1 - state)[0][::-1]
+    before -= log_total
+    return np.exp(before, out=before)[1:]
+
+
+def _log_weights_of_state(
+    graph: Graph, weights: Floats, codes: Codes, state: int
+) -> tuple[Floats, float]:
+    """Of the paths that end there after 0, 1, 2 ... positions; and of all whole paths."""
+    weights, codes = _checked(graph, weights, codes, lowest=0.0)
+    widest = abs(np.log10(weights[weights > 0])).max(initial=0) + np.log10(graph.n_edges + 1)
+    alpha, values = np.tile(graph.initial, (2, 1)), np.empty(len(codes) + 1)
+    values[0], log_scales = graph.initial[state], np.zeros(len(values))
+    problem = graph.source, graph.target, weights, codes, graph.chained
+    kernels.watch(*problem, max(int(MOST_DRIFT / widest), 1), state, alpha, values, log_scales)
+    log_total = float(log(alpha[len(codes) % 2] @ graph.final) + log_scales[-1])
+    log_scales += log(values)
+    return log_scales, log_total
 
 
 class _Forward:
-    """A finished forward pass, from which the backward pass can be run once.
+    """A finished forward pass, from which the backward pass can be run once."""
 
-    `watched` is a state, and an array for its log weight after 0, 1, 2 ... positions.
-    """
-
-    def __init__(
-        self,
-        graph: Graph,
-        weights: Floats,
-        codes: Codes,
-        block: int,
-        watched: tuple[int, Floats] | None = None,
-    ) -> None:
+    def __init__(self, graph: Graph, weights: Floats, codes: Codes, block: int) -> None:
         self.graph, self.block = graph, block
         self.weights, self.codes = _checked(graph, weights, codes, lowest=0.0)
         self.starts = range(0, len(codes), block)
@@ -168,15 +173,11 @@ class _Forward:
             self.checkpoints.append(vector)
             size = self._advance(start, vector)
             vector = self.alpha[size].copy()
-            steps = np.log2(self.scale[:size])
-            if watched:
-                (state, logs), scaled = watched, (doublings + np.append(0, steps.cumsum())) * LOG_2
-                logs[start : start + size + 1] = log(self.alpha[: size + 1, state]) - scaled
-            doublings += steps.sum()
+            doublings += np.log2(self.scale[:size]).sum()
         self.total = float(vector @ graph.final)
         if not self.total > 0:
             raise NoPathError(len(codes))
-        self.log_likelihood = float(np.log(self.total) - doublings * LOG_2)
+        self.log_likelihood = float(np.log(self.total) - doublings * np.log(2))
 
     def _problem(self, start: int) -> tuple[Codes, Codes, Floats, Codes]:
         codes = self.codes[start : start + self.block]

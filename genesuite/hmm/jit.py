@@ -129,7 +129,9 @@ def _subroutines(function: Callable[..., Any]) -> Iterator[FunctionType]:
 
 @cache
 def _make_callable_from_kernels(function: FunctionType) -> None:
-    importlib.import_module("numba.extending").register_jitable(error_model="numpy")(function)
+    """It is inlined, since a call would count references to each array that it passes."""
+    extending = importlib.import_module("numba.extending")
+    extending.register_jitable(error_model="numpy", forceinline=True)(function)
 
 
 def _constants_of(function: Callable[..., Any]) -> Iterator[object]:

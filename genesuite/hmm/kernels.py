@@ -33,14 +33,8 @@ def forward(
     scale: Floats,
 ) -> int:
     """Fill alpha[1:] from alpha[0]; row t + 1 has been multiplied by scale[t]."""
-    n_states, head = alpha.shape[1], np.uint64(source[0])
     for t in range(len(codes)):
-        code = codes[t]
-        _fill_beside_chain(alpha, t + 1, head, chained, 0.0)
-        for edge in range(np.uint64(chained)):
-            alpha[t + 1, head + edge + np.uint64(1)] = alpha[t, head + edge] * weights[code, edge]
-        for edge in range(np.uint64(chained), np.uint64(len(source))):
-            alpha[t + 1, target[edge]] += alpha[t, source[edge]] * weights[code, edge]
+        _step(source, target, weights, codes[t], chained, alpha, t, t + 1)
         total = _sum_of_row(alpha, t + 1)
         if not total > EXTINCT:
             return t
@@ -50,10 +44,61 @@ def forward(
         while total * factor > HIGH:
             factor *= LOW
         scale[t] = factor
-        for state in range(n_states):
-            value = alpha[t + 1, state] * factor
-            alpha[t + 1, state] = value if value > NEGLIGIBLE else 0.0
+        _scale_row(alpha, t + 1, factor)
     return len(codes)
+
+
+@kernel(f"void({PROBLEM}, i8, i8, i8, f8[:, ::1], f8[::1], f8[::1])")
+def watch(
+    source: Codes,
+    target: Codes,
+    weights: Floats,
+    codes: Codes,
+    chained: int,
+    steps_unscaled: int,
+    state: int,
+    alpha: Floats,
+    values: Floats,
+    log_scales: Floats,
+) -> None:
+    """The forward pass in two rows that take turns. It keeps only one state's weights.
+
+    After t + 1 positions, that state has values[t + 1] * exp(log_scales[t + 1]).
+    """
+    log_scale, waited = 0.0, 0
+    for t in range(len(codes)):
+        new = 1 - (t & 1)
+        _step(source, target, weights, codes[t], chained, alpha, 1 - new, new)
+        waited += 1
+        if waited == steps_unscaled:
+            total = max(_sum_of_row(alpha, new), EXTINCT)
+            _scale_row(alpha, new, 1 / total)
+            log_scale, waited = log_scale + np.log(total), 0
+        values[t + 1], log_scales[t + 1] = alpha[new, state], log_scale
+
+
+def _step(
+    source: Codes,
+    target: Codes,
+    weights: Floats,
+    code: int,
+    chained: int,
+    alpha: Floats,
+    old: int,
+    new: int,
+) -> None:
+    head = np.uint64(source[0])
+    _fill_beside_chain(alpha, new, head, chained, 0.0)
+    for edge in range(np.uint64(chained)):
+        alpha[new, head + edge + np.uint64(1)] = alpha[old, head + edge] * weights[code, edge]
+    for edge in range(np.uint64(chained), np.uint64(len(source))):
+        alpha[new, target[edge]] += alpha[old, source[edge]] * weights[code, edge]
+
+
+def _scale_row(alpha: Floats, row: int, factor: float) -> None:
+    for state in range(alpha.shape[1]):
+        value = alpha[row, state] * factor
+        alpha[row, state] = value if value > NEGLIGIBLE else 0.0
 
 
 def _fill_beside_chain(

@@ -62,7 +62,17 @@ def test_likelihood_posteriors_and_counts_are_sums_over_all_paths(seed):
     assert hmm.expected_counts(*problem, block).counts == pytest.approx(counts)
     assert hmm.posteriors(*problem, block) == pytest.approx(states)
     for state in range(graph.n_states):
-        assert hmm.state_posteriors(*problem, state, block) == pytest.approx(states[:, state])
+        assert hmm.state_posteriors(*problem, state) == pytest.approx(states[:, state])
+
+
+def test_one_state_has_its_posterior_over_a_long_run_and_none_without_a_path():
+    graph, weights, codes = random_problem(5, n_states=4, length=5000)
+    weights /= 1000 * weights.max(axis=1, keepdims=True)
+    expected = hmm.posteriors(graph, weights, codes)[:, 0]
+    assert hmm.state_posteriors(graph, weights, codes, 0) == pytest.approx(expected)
+    codes[4321], weights = 4, np.vstack([weights, 0 * weights[0]])
+    with pytest.raises(hmm.NoPathError, match="position 4321"):
+        hmm.state_posteriors(graph, weights, codes, 0)
 
 
 def test_a_long_chain_gives_the_same_whether_it_is_listed_first_or_not():
@@ -72,7 +82,7 @@ def test_a_long_chain_gives_the_same_whether_it_is_listed_first_or_not():
     assert (graph.chained, other.chained) == (22, 0)
     expected = hmm.posteriors(other, weights[:, order], codes)
     assert hmm.posteriors(graph, weights, codes) == pytest.approx(expected)
-    assert hmm.state_posteriors(graph, weights, codes, 7, 64) == pytest.approx(expected[:, 7])
+    assert hmm.state_posteriors(graph, weights, codes, 7) == pytest.approx(expected[:, 7])
     best = hmm.viterbi(other, hmm.log(weights[:, order]), codes).log_score
     assert hmm.viterbi(graph, hmm.log(weights), codes, 63).log_score == pytest.approx(best)
 

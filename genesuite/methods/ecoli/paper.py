@@ -8,6 +8,7 @@ import itertools
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from genesuite import hmm
 from genesuite.arrays import Bools, Floats
@@ -17,7 +18,6 @@ from genesuite.finder.links import DELETION, INSERTION
 from genesuite.finder.paths import GenePath, Indel
 from genesuite.genes.genetic_code import genetic_code
 from genesuite.genes.sequence import N, word_code, word_codes
-from genesuite.hmm.kernels import Edges
 from genesuite.intervals import runs
 from genesuite.methods.ecoli.paper_model import PaperModel
 from genesuite.methods.ecoli.spacers import BEGIN, LOOP
@@ -26,7 +26,7 @@ from genesuite.methods.mapping import Mapper
 INDEL = 1e-8  # the chance of each single-base insertion or deletion
 LONGEST_OVERLAP = 15  # bases, of genes on opposite strands; beyond it, the gene index decides
 LONG_GENE = 400  # bases; a shorter ORF may have a low gene index by luck
-BLOCK = 2048  # positions whose weights in all states fit the cache
+BLOCK = 2048  # positions whose back-pointers fit the cache
 
 # Bases into a codon, into a start codon, and into one that shares a base; then the spacer's states.
 CENTRE, ONE, TWO, THREE, START_1, START_2, SHARED_1, SHARED_2, SPACER = range(9)
@@ -44,7 +44,7 @@ def _damaged(codon: str) -> Iterator[str]:
         yield codon[:place] + base + codon[place:]
 
 
-def build(model: PaperModel) -> tuple[hmm.Graph, Floats]:
+def build(model: PaperModel) -> tuple["hmm.Graph", Floats]:
     """The graph, and its weights[4-mer, edge]."""
     is_stop = genetic_code(model.genetic_code).is_stop
     usage = dict(zip(CODONS, model.codons, strict=True))
@@ -109,7 +109,7 @@ def find_genes(
         blurred = np.flatnonzero(assembly.is_stop[assembly.codons[begin : end - 2]]) + 2
         blurred = blurred[(codes[blurred] % 5 == N) | (codes[blurred] // 5 % 5 == N)]
         codes[blurred] = codes[blurred] // 125 * 125 + word_code(CODONS[assembly.is_stop.argmax()])
-        at_centre[begin:end] = hmm.state_posteriors(graph, weights, codes, CENTRE, BLOCK)
+        at_centre[begin:end] = hmm.state_posteriors(graph, weights, codes, CENTRE)
         edges = hmm.viterbi(graph, log_weights, codes, BLOCK).edges
         in_gene = graph.source[edges[0]] <= THREE
         edges -= np.uint16(graph.chained)  # those of the chain wrap round, far beyond all others
@@ -127,7 +127,7 @@ def find_genes(
 def _read_path(
     assembly: Assembly,
     model: PaperModel,
-    edges: Edges,
+    edges: NDArray[np.uint16],
     in_gene: bool,
     offset: int,
     at_centre: Singles,
