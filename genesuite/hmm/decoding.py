@@ -133,29 +133,25 @@ def posteriors(graph: Graph, weights: Floats, codes: Codes, block: int = BLOCK) 
 
 def state_posteriors(graph: Graph, weights: Floats, codes: Codes, state: int) -> Floats:
     """Return one column of `posteriors`, in two passes where they take three."""
-    state = range(graph.n_states)[state]
-    before, log_total = _log_weights_of_state(graph, weights, codes, state)
-    if log_total == -np.inf:
-        log_likelihood(graph, weights, codes)  # which names the position that no path survives
-    backwards = graph.reversed(), weights[:, graph.reversed_edges], codes[::-1]
-    before += _log_weights_of_state(*backwards, graph.n_states - 1 - state)[0][::-1]
-    before -= log_total
-    return np.exp(before, out=before)[1:]
-
-
-def _log_weights_of_state(
-    graph: Graph, weights: Floats, codes: Codes, state: int
-) -> tuple[Floats, float]:
-    """Of the paths that end there after 0, 1, 2 ... positions; and of all whole paths."""
     weights, codes = _checked(graph, weights, codes, lowest=0.0)
     widest = abs(np.log10(weights[weights > 0])).max(initial=0) + np.log10(graph.n_edges + 1)
-    alpha, values = np.tile(graph.initial, (2, 1)), np.empty(len(codes) + 1)
-    values[0], log_scales = graph.initial[state], np.zeros(len(values))
-    problem = graph.source, graph.target, weights, codes, graph.chained
-    kernels.watch(*problem, max(int(MOST_DRIFT / widest), 1), state, alpha, values, log_scales)
-    log_total = float(log(alpha[len(codes) % 2] @ graph.final) + log_scales[-1])
-    log_scales += log(values)
-    return log_scales, log_total
+    steps_unscaled, logs = max(int(MOST_DRIFT / widest), 1), np.zeros(len(codes) + 1)
+
+    def add_pass(own: Graph, own_weights: Floats, watched: int, backwards: bool) -> float:
+        """Returns the log weight of all paths."""
+        alpha = np.tile(own.initial, (2, 1))
+        problem = own.source, own.target, own_weights, codes, own.chained
+        log_scale = kernels.watch(*problem, steps_unscaled, watched, backwards, alpha, logs)
+        return float(log(alpha[len(codes) % 2] @ own.final) + log_scale)
+
+    state = range(graph.n_states)[state]
+    log_total = add_pass(graph, weights, state, backwards=False)
+    if log_total == -np.inf:
+        log_likelihood(graph, weights, codes)  # which names the position that no path survives
+    reordered = weights.take(graph.reversed_edges, axis=1)
+    add_pass(graph.reversed(), reordered, graph.n_states - 1 - state, backwards=True)
+    logs -= log_total
+    return np.exp(logs, out=logs)[1:]
 
 
 class _Forward:

@@ -48,7 +48,7 @@ def forward(
     return len(codes)
 
 
-@kernel(f"void({PROBLEM}, i8, i8, i8, f8[:, ::1], f8[::1], f8[::1])")
+@kernel(f"f8({PROBLEM}, i8, i8, i8, b1, f8[:, ::1], f8[::1])")
 def watch(
     source: Codes,
     target: Codes,
@@ -57,24 +57,26 @@ def watch(
     chained: int,
     steps_unscaled: int,
     state: int,
+    backwards: bool,
     alpha: Floats,
-    values: Floats,
-    log_scales: Floats,
-) -> None:
-    """The forward pass in two rows that take turns. It keeps only one state's weights.
+    logs: Floats,
+) -> float:
+    """The forward pass in two rows that take turns; returns the log of what they were divided by.
 
-    After t + 1 positions, that state has values[t + 1] * exp(log_scales[t + 1]).
+    It adds one state's log weight to `logs`, which has a place on either side of each position.
     """
-    log_scale, waited = 0.0, 0
-    for t in range(len(codes)):
-        new = 1 - (t & 1)
+    log_scale, waited, size = 0.0, 0, len(codes)
+    logs[size if backwards else 0] += np.log(alpha[0, state])
+    for step in range(size):
+        new, t = 1 - (step & 1), size - 1 - step if backwards else step
         _step(source, target, weights, codes[t], chained, alpha, 1 - new, new)
         waited += 1
         if waited == steps_unscaled:
             total = max(_sum_of_row(alpha, new), EXTINCT)
             _scale_row(alpha, new, 1 / total)
             log_scale, waited = log_scale + np.log(total), 0
-        values[t + 1], log_scales[t + 1] = alpha[new, state], log_scale
+        logs[t if backwards else t + 1] += np.log(alpha[new, state]) + log_scale
+    return log_scale
 
 
 def _step(
@@ -178,9 +180,8 @@ def best_scores(
             back[t, head + edge + np.uint64(1)] = edge
         for edge in range(np.uint64(chained), np.uint64(len(source))):
             value, into = score[old, source[edge]] + log_weights[code, edge], target[edge]
-            best, is_better = score[new, into], value > score[new, into]
-            score[new, into] = value if is_better else best
-            back[t, into] += (np.uint16(edge) - back[t, into]) * is_better
+            if value > score[new, into]:
+                score[new, into], back[t, into] = value, edge
         state = 0
         while score[new, state] == -np.inf:
             state += 1
