@@ -9,13 +9,15 @@ import numpy as np
 from genesuite.arrays import Bools, Ints
 from genesuite.errors import InputError, some, warn
 from genesuite.genes.alignment import GAP, Alignment
-from genesuite.genes.sequence import N, Sequence, word_codes
+from genesuite.genes.sequence import N, Sequence, encode, word_codes
 from genesuite.intervals import runs
 from genesuite.io.formats.alignment_formats import parse_rows
 from genesuite.io.formats.letters import clean_letters, without_layout
 from genesuite.io.formats.topology import is_circular
 from genesuite.io.sequences import checked
 from genesuite.io.text import label, stream_text
+from genesuite.signals.anchors import IndexedBases
+from genesuite.signals.origins import is_displaced
 
 _GAPS = str.maketrans(dict.fromkeys(".~!", "-"))  # MACSE pads a frameshift with !
 _ADVICE = "align them first, with MAFFT for example"
@@ -105,13 +107,18 @@ def _limited_text(path: str) -> Iterator[str]:
 def _whole(rows: dict[str, str]) -> set[str]:
     """The rows that are about as long as the longest, or reach about as far.
 
-    To join the ends of another would make up a gene across them.
+    To join the ends of another would make up a gene across them. Reach says nothing of a row on
+    the other strand or over the origin, since an aligner scatters that along the others.
     """
     sizes = {name: len(text) - text.count("-") for name, text in rows.items()}
     longest, whole = max(sizes, key=sizes.__getitem__), set()
+    template = IndexedBases(encode(rows[longest].replace("-", "")))
     for name, text in rows.items():
         spanned = rows[longest][len(text) - len(text.lstrip("-")) : len(text.rstrip("-"))]
-        if max(sizes[name], len(spanned) - spanned.count("-")) >= WHOLE * sizes[longest]:
+        reaches = len(spanned) - spanned.count("-") >= WHOLE * sizes[longest]
+        if sizes[name] >= WHOLE * sizes[longest] or (
+            reaches and not is_displaced(encode(text.replace("-", "")), template)
+        ):
             whole.add(name)
     return whole
 

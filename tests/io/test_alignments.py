@@ -9,6 +9,7 @@ from Bio import AlignIO, Phylo
 
 from genesuite.errors import InputError, InputWarning
 from genesuite.genes.alignment import GAP
+from genesuite.genes.sequence import reverse_complement
 from genesuite.io.alignments import read_alignment
 from genesuite.io.formats.newick import format_tree, read_tree
 from tests.evolving import HIV_ROWS
@@ -181,6 +182,16 @@ def test_circular_spares_partial_rows_but_not_short_or_turned_ones(saved):
     with pytest.warns(InputWarning, match="piece: partial, so read as linear"):
         read = read_alignment(saved(rows), circular=True)
     assert [s.name for s in read.sequences if not s.circular] == ["piece"]
+
+
+@pytest.mark.parametrize("lies", ["on the other strand", "over the origin"])
+def test_a_piece_that_the_aligner_scattered_is_not_closed_into_a_circle(saved, lies):
+    ring = random_sequence(0, 900).letters
+    piece = ring[600:] + ring[:300] if "origin" in lies else reverse_complement(ring[100:700])
+    rows = {"a": ring, "b": ring, "piece": piece[:300] + "-" * 300 + piece[300:]}
+    with pytest.warns(InputWarning, match="piece: partial, so read as linear"):
+        read = read_alignment(saved(rows), circular=True)
+    assert [s.circular for s in read.sequences] == [True, True, False]
 
 
 def test_a_huge_file_is_refused(monkeypatch):

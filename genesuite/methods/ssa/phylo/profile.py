@@ -10,7 +10,8 @@ from genesuite.arrays import Bases, Floats, Ints
 from genesuite.genes.sequence import N, other_strand
 from genesuite.hmm.jit import kernel
 from genesuite.intervals import spread
-from genesuite.signals.anchors import Anchors, IndexedBases, seed_words
+from genesuite.signals.anchors import Anchors, IndexedBases
+from genesuite.signals.origins import best_strand
 
 # Log odds for rows of about two thirds identity. Base ^ 2 is a transition away.
 SAME, TRANSITION, TRANSVERSION = 1.0, -0.3, -0.8
@@ -96,14 +97,6 @@ class Profile:
         inserted = (np.arange(size) - own.searchsorted(own) + 1) * alone
         first = (cut + turned) % size
         return Placed(strand, first, np.roll(bases, -first), own, inserted)
-
-
-def best_strand(template: IndexedBases, bases: Bases) -> tuple[int, Anchors, float]:
-    """The strand of these bases that runs as the circle does, its anchors, and their score."""
-    forward, reverse = (
-        template.chain(seed_words(strand), around=True) for strand in (bases, other_strand(bases))
-    )
-    return (1, *forward) if forward[1] >= reverse[1] else (-1, *reverse)
 
 
 def merged_columns(rows: list[Placed], width: int) -> tuple[list[Ints], Ints, int]:

@@ -14,16 +14,13 @@ import numpy as np
 from genesuite.arrays import Bases, Ints
 from genesuite.genes.alignment import GAP, Alignment, Layout
 from genesuite.genes.sequence import encode, other_strand
-from genesuite.methods.ssa.phylo.profile import Profile, best_strand, merged_columns
+from genesuite.methods.ssa.phylo.profile import Profile, merged_columns
 from genesuite.signals.anchors import NO_WORD, IndexedBases, seed_words
+from genesuite.signals.origins import SAME_PLACE, is_displaced
 
 Item = TypeVar("Item")
 
 PROFILE_ROWS = 40  # circles from which the profile is built; more hardly change it
-CONVINCING = 30.0  # the score of a chain of anchors; one word, as chance gives it, has 17
-# Ends that lie this many bases apart begin at the same place; and for insertions and deletions,
-# this share of the way to the nearest anchor besides.
-SAME_PLACE, INDEL_SHARE = 15, 0.1
 # Of rows that are not marked as circles, so many of up to so many bases are tried as such.
 TRIED_ROWS, LONGEST_TRIED = 12, 20_000
 GAIN_ROUND_ORIGIN = 100.0  # in the score of the anchors: about as many bases that match
@@ -38,9 +35,7 @@ def on_one_origin(alignment: Alignment) -> tuple[Alignment, list[str]]:
     models = _typical_first([rows[row] for row in _spaced(circles, PROFILE_ROWS)])
     template = IndexedBases(models[0])
     displaced = [
-        name
-        for name, row in zip(alignment.names, rows, strict=True)
-        if _is_displaced(row, template)
+        name for name, row in zip(alignment.names, rows, strict=True) if is_displaced(row, template)
     ]
     return (_realigned(alignment, models) if displaced else alignment), displaced
 
@@ -55,7 +50,6 @@ def unmarked_circles(alignment: Alignment) -> list[str]:
         return []
     rows = {own.name: encode(own.letters) for own in _spaced(linear, TRIED_ROWS)}
     template = IndexedBases(_typical_first(list(rows.values()))[0])
-
     return [name for name, bases in rows.items() if _goes_round_once(seed_words(bases), template)]
 
 
@@ -98,16 +92,3 @@ def _typical_first(rows: list[Bases]) -> list[Bases]:
     distinct, count = np.unique(np.concatenate(words + backwards), return_counts=True)
     shared = [int((count[distinct.searchsorted(own)] - 1).sum()) for own in words]
     return [rows[row] for row in np.argsort(np.negative(shared), kind="stable")]
-
-
-def _is_displaced(bases: Bases, template: IndexedBases) -> bool:
-    """Whether a row is on the other strand, or both its ends are shifted the same way."""
-    strand, chain, score = best_strand(template, bases)
-    if score < CONVINCING:
-        return False
-    size, offsets = len(template.bases), (chain.reference - chain.isolate)[[0, -1]]
-    offsets -= size * (chain.reference[0] >= size)
-    shifts = offsets + np.array([0, len(bases) - size])  # of the row's ends from the template's
-    unanchored = np.array([chain.isolate[0], len(bases) - chain.isolate[-1] - chain.length[-1]])
-    slack = SAME_PLACE + INDEL_SHARE * unanchored
-    return bool(strand < 0 or (shifts > slack).all() or (shifts < -slack).all())
