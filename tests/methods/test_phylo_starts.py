@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 from genesuite.genes.alignment import Alignment
+from genesuite.genes.gene import Gene
 from genesuite.genes.sequence import reverse_complement
 from genesuite.methods.ssa import phylo
-from genesuite.methods.ssa.phylo import agreement, default, products
+from genesuite.methods.ssa.phylo import agreement, default, overlaps, products
 from genesuite.methods.ssa.phylo.comparison import compare
 from tests.evolving import HIV_ROWS, family, random_gene
 from tests.helpers import HIV, STANDARD
@@ -47,6 +48,30 @@ def test_a_kept_near_cognate_codon_starts_a_whole_flagged_gene(sign):
 @pytest.mark.parametrize("lacks", [{"is_real": False}, {"keeps_start": False}])
 def test_such_a_start_needs_both_a_kept_codon_and_a_kept_protein(lacks):
     assert not any("non_aug_start" in g.flags for g in root_of(with_small_gene(**lacks)).genes)
+
+
+def gag_from_acg():
+    """Gag has no AUG, but begins at ACG in a strong context. Pol follows by its frameshift."""
+    gag = HIV.letters[809:2303]
+    codons = (gag[at : at + 3] for at in range(3, len(gag), 3))
+    body = "".join("CTC" if codon == "ATG" else codon for codon in codons)
+    letters = "TAAC" * 10 + "ACCACGGAT" + body + HIV.letters[2303:5200]
+    rows = family(letters, [(43, 1540), (1332, 4344)], 0.1, 0, generations=4)
+    return {name: text[:40] + "ACCACGG" + text[47:] for name, text in rows.items()}
+
+
+def test_the_longer_protein_of_a_frameshift_shares_such_a_start():
+    gag, gag_pol = root_of(gag_from_acg()).genes
+    assert gag_pol.frameshift
+    for gene in gag, gag_pol:
+        assert (gene.left, gene.partial, "non_aug_start" in gene.flags) == (43, "", True)
+
+
+def test_relatives_with_an_aug_are_not_counted_for_such_a_start():
+    rows = with_small_gene()
+    kin = compare(Alignment.of(rows), None, STANDARD).relatives(0, 1, np.ones(len(rows)))
+    gene = Gene(1, (SMALL,), flags=("non_aug_start",))
+    assert overlaps._rows_with(gene, np.arange(*SMALL), kin)[2] is None
 
 
 def features_of(rows, row=0):

@@ -101,6 +101,6 @@ def _rows_with(gene: Gene, along: Ints, relatives: Relatives) -> tuple[int, int,
     broken = relatives.have(STOP, codons[: len(codons) * 9 // 10]).any(axis=0)
     if len(gene.parts) == 1 or gene.frameshift:
         broken |= relatives.shifted(along[:1], along[:1] + len(along) - 3)[0]
-    plain = not gene.partial_start and not gene.frameshift
+    plain = not (gene.partial_start or gene.frameshift or "non_aug_start" in gene.flags)
     with_start = int((present & relatives.have(START, codons[:1])[0]).sum()) if plain else None
     return int(present.sum()), int((present & ~broken).sum()), with_start

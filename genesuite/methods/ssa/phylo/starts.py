@@ -117,8 +117,11 @@ def near_cognate_features(
 
 
 def with_stated_start(gene: Gene, calls: StrandCalls, near_cognate: Bools) -> Gene:
-    """A gene of unknown start becomes whole, if it probably begins at a near-cognate codon."""
-    if "start_unknown" not in gene.flags:
+    """A gene becomes whole if it probably begins at a near-cognate codon.
+
+    So does each longer protein that is made from it, by a frameshift or read-through.
+    """
+    if gene.known:
         return gene
     flags = tuple(flag for flag in gene.flags if flag != "start_unknown")
     if not gene.partial_start:  # an AUG is likelier than any one of the others
