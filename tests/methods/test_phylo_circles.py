@@ -120,6 +120,19 @@ def test_frames_and_signals_of_relatives_are_read_over_both_origins(sign):
     assert not shifted[:, 2:].any()
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_gene_over_a_long_gap_at_the_alignment_s_ends_is_flagged(sign):
+    rows = family(HIV.letters[700:2400], [(106, 1603)], 0.05, 0, generations=2)
+    rows = {name: deposited(text, 850, sign) for name, text in rows.items()}
+    rows["root"] = "-" * 150 + rows["root"][150:-150] + "-" * 150
+    gapped, whole = (
+        {gene.length: gene.flags for gene in row.annotation.genes}
+        for row in phylo.annotate(Alignment.of(rows, True), targets=["root", "row0"]).rows
+    )
+    assert "spans_long_gap" in gapped[1197]
+    assert not whole[1497]
+
+
 def test_a_piece_over_the_origin_is_laid_on_both_ends():
     letters = random_sequence(0, 1500).letters
     rows = {"a": letters, "b": letters, "piece": reverse_complement(letters[-300:] + letters[:200])}
@@ -199,6 +212,8 @@ def test_the_command_says_what_it_turned_and_reports_the_given_columns(run, tmp_
     assert "turned and aligned afresh" in done.err
     assert "\tCDS\t1307\t2803\t" in done.out
     assert "\t1807\t1603\n" in groups.read_text()
+    by_paper = run("phylo_annotate", path, "--circular", "--target", "root", "--method", "paper")
+    assert "only on the strand that was given" in by_paper.err
 
 
 def test_circles_that_are_not_marked_get_a_warning(run, tmp_path):

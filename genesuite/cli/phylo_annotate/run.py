@@ -79,6 +79,8 @@ def run(args: argparse.Namespace) -> str:
         announce=announce,
     )
     _warn_of(outcome)
+    if args.method == "paper" and outcome.displaced:
+        warn("--method paper still reads each row only on the strand that was given")
     lengths = "given" if tree and tree.has_lengths and not outcome.displaced else "estimated"
     return _write(
         args, alignment, outcome, {"topology": "given" if tree else "estimated", "lengths": lengths}

@@ -55,10 +55,12 @@ def _spans_long_gap(gene: Gene, evidence: CodonEvidence) -> bool:
     That may be a deletion, or bases that were never read and so hide stops and frames.
     """
     relatives = evidence.relatives
+    trusted = relatives.signals.trusted
     for start, end in gene.parts:
         columns = relatives.columns.take(np.arange(start, end), mode="wrap")
-        for at in np.flatnonzero(np.diff(columns) > LONG_GAP):
-            there = relatives.signals.trusted[columns[at] : columns[at + 1] + 1]
+        steps = np.diff(columns) % len(trusted)  # a circle's gap may lie over the alignment's ends
+        for at in np.flatnonzero(steps > LONG_GAP):
+            there = trusted[(columns[at] + np.arange(steps[at] + 1)) % len(trusted)]
             others = there.any(axis=0) & (np.arange(there.shape[1]) != relatives.row)
             if 2 * (there.sum(axis=0) > LONG_GAP).sum() > others.sum():
                 return True
