@@ -8,6 +8,7 @@ from pathlib import Path
 from benchmarks.datasets import tiling
 from benchmarks.datasets.enlarged import Inputs
 from benchmarks.timing import Command, measure
+from genesuite.io.sequences import read_sequences
 
 ECOLI = "bacteria/ecoli-k12.fna.gz"
 RNA_VIRUSES = "rna-viruses/genomes.fasta.gz"
@@ -142,6 +143,8 @@ def ecoli_large(inputs: Inputs) -> Rows:
     for count, length in (10_000, 1000), (100_000, 1000), (5000, 100_000):
         contigs = inputs.contigs(letters, count=count, length=length)
         yield row(f"{count:,} contigs of {length // 1000} kb", "ecoli-hmm", contigs)
+    mixed = read_sequences(str(inputs.mix(length=2000)))
+    yield row("the mix, copied to 1 Gb", "ecoli-hmm", inputs.repeated(mixed, 500_000))
 
 
 def evigan(inputs: Inputs) -> Rows:

@@ -16,7 +16,7 @@ tools:
       - id: large_host
         if: input_size >= 0.5
         mem: 16
-  # 3 Gb of genome with evidence of human density peak at 4.4 GB in the largest of its processes.
+  # 3 Gb of genome with evidence of human density peak at 4.3 GB in the largest of its processes.
   .*genesuite_evigan_combine.*:
     cores: 1
     mem: 3.8
